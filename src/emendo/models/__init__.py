@@ -1,0 +1,1 @@
+"""Torch models behind one encoder-decoder interface."""

@@ -1,0 +1,1 @@
+"""Text without a model: sentences, alignment, edits and guards."""
