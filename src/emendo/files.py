@@ -1,5 +1,6 @@
 """Reading text as people save it, and writing so that a crash loses nothing."""
 
+import io
 import os
 import shutil
 from collections.abc import Iterator
@@ -7,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from secrets import token_hex
+from typing import IO
 
 import charset_normalizer
 
@@ -23,10 +25,10 @@ class TextFile:
 
     text: str
     encoding: str = "utf_8"
-    bom: bytes = b""
+    bom: str = ""
 
     def encode(self, text: str) -> bytes:
-        return self.bom + text.encode(self.encoding)
+        return (self.bom + text).encode(self.encoding)
 
 
 def decode(data: bytes, name: str | Path) -> TextFile:
@@ -47,6 +49,11 @@ def read_lines(path: Path) -> list[str]:
     if not lines[-1]:
         lines.pop()
     return [line.rstrip("\r") for line in lines]
+
+
+def stream_lines(file: IO[bytes], name: str | Path) -> Iterator[str]:
+    for line in io.TextIOWrapper(file, "utf-8", newline="\n"):
+        yield line.rstrip("\r\n")
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import sys
 
 import typer
 
+from emendo.cli.train import train
 from emendo.errors import EmendoError
 
 app = typer.Typer(
@@ -16,6 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(train)
 
 
 @app.callback()
