@@ -4,10 +4,11 @@ Commands import the library when they run, which keeps `--help` quick.
 """
 
 import sys
+from importlib import import_module
+from importlib.util import find_spec
 
 import typer
 
-from emendo.cli.train import train
 from emendo.errors import EmendoError
 
 app = typer.Typer(
@@ -17,7 +18,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-app.command()(train)
+for name in ("correct", "check", "serve", "score", "compare", "train", "backtranslate", "export", "run", "data"):
+    if find_spec(f"emendo.cli.{name}"):
+        command = getattr(import_module(f"emendo.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command()(command)
 
 
 @app.callback()
