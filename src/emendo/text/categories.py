@@ -1,0 +1,150 @@
+"""What kind of error an edit mends, and how to say that to a learner."""
+
+from os.path import commonprefix
+
+import regex
+
+from emendo.text.alignment import TOKEN, similar
+from emendo.text.english import words as english
+from emendo.text.english.inflection import shared_base, verb_odds
+from emendo.text.english.lexicon import band
+
+MESSAGES = {
+    "agreement": "The verb should agree with its subject.",
+    "capitalization": "Check the capital letters here.",
+    "conjunction": "Another linking word fits better here.",
+    "contraction": "Check the short form here.",
+    "determiner": "This noun needs a different article or determiner.",
+    "noun-number": "Check whether this noun should be singular or plural.",
+    "possessive": "Check the apostrophe: it shows who something belongs to.",
+    "preposition": "A different preposition is used here.",
+    "pronoun": "A different pronoun fits here.",
+    "punctuation": "A different punctuation mark fits here.",
+    "spacing": "Check the spaces here.",
+    "spelling": "This word seems to be misspelt.",
+    "verb-form": "The verb needs a different form here.",
+    "verb-tense": "A different tense fits the time that you are describing.",
+    "word-choice": "A different wording is more natural here.",
+    "word-form": "A different form of this word is needed here.",
+    "word-order": "These words go in a different order.",
+}
+# What to call a word that is missing or not needed.
+NOUNS = {
+    "conjunction": "linking word",
+    "determiner": "article or determiner",
+    "preposition": "preposition",
+    "pronoun": "pronoun",
+    "punctuation": "punctuation mark",
+    "verb-form": "part of the verb",
+    "verb-tense": "helping verb",
+    "word-choice": "word",
+}
+CLASSES = {
+    "determiner": english.DETERMINERS - {"that"},
+    "preposition": english.PREPOSITIONS | {"that"},
+    "pronoun": english.PRONOUNS,
+    "conjunction": english.CONJUNCTIONS,
+}
+CONTRACTED = regex.compile(r"n't$|'(?:m|re|ve|ll|d|s)$")
+BEFORE_NOUN = (english.DETERMINERS | english.PREPOSITIONS | english.QUANTIFIERS) - {"to", "that", "this"}
+BEFORE_BARE_VERB = english.MODALS | english.DO | {"to", "not", "don't", "doesn't", "didn't", "can't", "cannot"}
+
+
+def categorize(source: str, start: int, end: int, replacement: str) -> tuple[str, str]:
+    """The category and message for replacing `source[start:end]`."""
+    original = source[start:end]
+    before = TOKEN.findall(source[max(0, start - 30) : start].lower())[-1:] or [""]
+    after = TOKEN.findall(source[end : end + 30].lower())[:1] or [""]
+    category = _category(original, replacement, before[0], after[0])
+    if category in NOUNS and not original.strip():
+        noun = NOUNS[category]
+        return category, f"{'An' if noun.startswith('a') else 'A'} {noun} seems to be missing here."
+    if category in NOUNS and not replacement.strip():
+        return category, f"This {NOUNS[category]} is not needed here."
+    return category, MESSAGES[category]
+
+
+def _category(original: str, replacement: str, before: str, after: str) -> str:
+    if original.lower() == replacement.lower():
+        return "capitalization"
+    if original.lower().replace(" ", "") == replacement.lower().replace(" ", ""):
+        return "spacing"
+    old, new = (regex.findall(r"\w+(?:'\w+)*", side.lower()) for side in (original, replacement))
+    if old == new:
+        return "possessive" if "'" in original + replacement and before.endswith("s") else "punctuation"
+    if sorted(old) == sorted(new):
+        return "word-order"
+    # Words that only changed their capital say nothing of the error.
+    old, new = [word for word in old if word not in new], [word for word in new if word not in old]
+    if len(old) == len(new) == 1 and (category := _of_related_words(old[0], new[0], before)):
+        return category
+    return _of_verb_group(old, new, after) or _of_word_class(old + new)
+
+
+def _of_related_words(old: str, new: str, before: str) -> str | None:
+    if old.replace("'", "").removesuffix("s") == new.replace("'", "").removesuffix("s") and "'" in old + new:
+        apostrophized = old if "'" in old else new
+        owner = apostrophized.endswith("'s") and apostrophized[:-2] not in english.FUNCTION_WORDS | {"let"}
+        return "possessive" if owner else "contraction"
+    misspelt = band(old) == 0 or band(old) + 8 < band(new) and band(old) < 4  # noqa: RUF021
+    forms = shared_base(_without_not(old), _without_not(new))
+    if forms and not {old, new} <= english.FUNCTION_WORDS - english.AUXILIARIES:
+        if not misspelt:
+            return _of_inflection(*forms, before)
+        if old.endswith("s") and forms[0] in (old[:-1], old[:-2]) and verb_odds(forms[0]) < 0:
+            return "noun-number"
+    if misspelt and (similar(old, new) or sorted(old) == sorted(new)):
+        return "spelling"
+    if {old, new}.isdisjoint(english.FUNCTION_WORDS):
+        if len(commonprefix([old, new])) >= max(4, min(len(old), len(new)) - 3):
+            return "word-form"
+        if similar(old, new) and abs(len(old) - len(new)) <= 1:
+            return "spelling"
+    return None
+
+
+def _without_not(word: str) -> str:
+    return {"can't": "can", "won't": "will"}.get(word, word.removesuffix("n't"))
+
+
+def _of_inflection(base: str, old: str, new: str, before: str) -> str:
+    forms = {old, new}
+    if "degree" in forms:
+        return "word-form"
+    if "plural" in forms:
+        return "noun-number"
+    if base == "be" and (forms <= {"s", "present"} or forms == {"past"}):
+        return "agreement"
+    if forms == {"base", "s"}:
+        if before in english.SUBJECTS or base in english.AUXILIARIES:
+            return "verb-form" if before in BEFORE_BARE_VERB else "agreement"
+        if before in BEFORE_NOUN or verb_odds(base) < 0:
+            return "noun-number"
+    if forms & {"ing", "participle"} or before in BEFORE_BARE_VERB | english.BE | english.HAVE:
+        return "verb-form"
+    return "verb-tense" if "past" in forms else "agreement"
+
+
+def _of_verb_group(old: list[str], new: list[str], after: str) -> str | None:
+    """Changes to helping verbs and "to", around one main verb at most."""
+    helpers = english.AUXILIARIES | {"to"}
+    old_main, new_main = ([word for word in side if _without_not(word) not in helpers] for side in (old, new))
+    if len(old_main) == len(new_main) == 1:
+        if not shared_base(old_main[0], new_main[0]):
+            return None
+    elif old_main or new_main:
+        return None
+    elif set(old + new) == {"to"}:
+        return "verb-form" if after not in english.FUNCTION_WORDS - helpers and _is_verb(after) else None
+    return "verb-form" if "to" in old + new else "verb-tense"
+
+
+def _is_verb(word: str) -> bool:
+    return bool(word) and (word in english.AUXILIARIES or verb_odds(word) >= -1 and band(word) > 0)  # noqa: RUF021
+
+
+def _of_word_class(changed: list[str]) -> str:
+    for category, members in CLASSES.items():
+        if members.issuperset(changed):
+            return category
+    return "contraction" if any(map(CONTRACTED.search, changed)) and len(changed) == 3 else "word-choice"

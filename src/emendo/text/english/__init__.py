@@ -1,0 +1,1 @@
+"""What Emendo knows of English without a model."""

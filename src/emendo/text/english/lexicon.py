@@ -1,0 +1,29 @@
+"""Which words English has, and how common they are. `scripts/build_lexicon.py` counts them."""
+
+import gzip
+import json
+from functools import cache
+from pathlib import Path
+
+FILE = Path(__file__).with_name("lexicon.json.gz")
+# Bands are the base-2 logarithm of a count in about 30 million words.
+COMMON = 7
+
+
+@cache
+def _bands() -> dict[str, int]:
+    bands: dict[str, int] = {}
+    for band, words in enumerate(json.loads(gzip.decompress(FILE.read_bytes()))["bands"]):
+        bands.update(dict.fromkeys(words.split(), band))
+    return bands
+
+
+def band(word: str) -> int:
+    """How common a word is in lower case or as a name; 0 if it is unknown."""
+    stem = word.lower().removesuffix("'s")
+    return max(_bands().get(stem, 0), _bands().get(stem.capitalize(), 0))
+
+
+def ordinary_band(word: str) -> int:
+    """The same, with names counted as unknown."""
+    return _bands().get(word.lower().removesuffix("'s"), 0)

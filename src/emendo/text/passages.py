@@ -1,0 +1,75 @@
+"""Prose as it reads, with the way back to the document that it was taken from."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from emendo.text.sentences import Span
+
+
+class Piece(NamedTuple):
+    """The document from `start` to `end`, which reads as `text`.
+
+    An editable piece has one character of text for each of the document. Any other is markup (no text),
+    an entity, or code with a word standing in for it.
+    """
+
+    start: int
+    end: int
+    text: str
+    editable: bool = True
+
+
+class Change(NamedTuple):
+    start: int
+    end: int
+    replacement: str
+
+
+class Passage:
+    """A paragraph, a heading, a cell: prose that no sentence runs out of.
+
+    A `fragment` need not be a sentence, so gains no capital or final mark. `one_sentence` is not split.
+    A format with rules of its own for what may be written overrides `place`.
+    """
+
+    def __init__(self, pieces: Sequence[Piece], *, fragment: bool = False, one_sentence: bool = False):
+        self.pieces = [piece for piece in pieces if piece.text]
+        self.fragment, self.one_sentence = fragment, one_sentence
+        self.text = "".join(piece.text for piece in self.pieces)
+        self._starts = [0, *accumulate(len(piece.text) for piece in self.pieces)]
+
+    def span(self, start: int, end: int) -> Span:
+        """The stretch of the document that reads as `text[start:end]`, whatever lies in it."""
+        first = min(bisect_right(self._starts, start), len(self.pieces)) - 1
+        last = max(bisect_left(self._starts, end) - 1, 0)
+        if start == end:
+            # A mark clings to the word before it, and a new word to the one after it.
+            index = first if self.text[start - 1 : start] in ("", " ") else last
+            return (self._offset(index, start, start > self._starts[index]),) * 2
+        return self._offset(first, start, False), self._offset(last, end, True)
+
+    def place(self, change: Change) -> Change | None:
+        """A change to `text` as a change to the document, unless it would touch or cross markup."""
+        homes = [index for index in self._holding(change.start, change.end) if self.pieces[index].editable]
+        if not homes:
+            return None
+        # Between two pieces, the one on the side of the space is the one outside the link or emphasis.
+        index = homes[0] if self.text[change.start - 1 : change.start].isspace() else homes[-1]
+        start = self._offset(index, change.start, False)
+        return Change(start, start + change.end - change.start, change.replacement)
+
+    def _holding(self, start: int, end: int) -> Iterator[int]:
+        first = max(bisect_left(self._starts, end) - 1, 0)
+        yield from range(first, min(bisect_right(self._starts, start), len(self.pieces)))
+
+    def _offset(self, index: int, position: int, is_end: bool) -> int:
+        piece = self.pieces[index]
+        if piece.editable:
+            return piece.start + position - self._starts[index]
+        return piece.end if is_end else piece.start
+
+
+def verbatim(document: str, start: int, end: int) -> Piece:
+    return Piece(start, end, document[start:end])
