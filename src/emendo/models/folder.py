@@ -1,15 +1,18 @@
 """Saving and loading a torch model with its tokenizer and description."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
 from tokenizers import Tokenizer
 
 from emendo.files import atomic, write_bytes
+from emendo.models.architectures import build, preset_shape
+from emendo.models.bpe import SPECIAL_TOKENS, learn_bpe
 from emendo.models.interface import EncoderDecoder
-from emendo.models.pretrained import Pretrained
 from emendo.runtime.description import (
     DESCRIPTION,
     EMBEDDED,
@@ -42,12 +45,38 @@ class Model:
 def load(folder: Path) -> Model:
     """Load a trained or an exported model."""
     description = load_description(folder)
-    network = Pretrained.build(description.settings)
     try:
-        load_model(network, folder / WEIGHTS)
-    except (SafetensorError, RuntimeError, FileNotFoundError) as error:
+        network = build(description)
+        if description.runtime == "onnx":
+            from emendo.models.export.weights import dequantized
+
+            network.load_state_dict(dequantized(folder, description))
+            description.runtime, description.checksums = "torch", {}
+        else:
+            load_model(network, folder / WEIGHTS)
+    except (SafetensorError, RuntimeError, ValueError, FileNotFoundError) as error:
         raise damaged(folder, error) from error
     return Model(network.eval(), load_tokenizer(folder), description)
+
+
+def new_model(
+    preset: str,
+    sentences: Iterable[str],
+    vocabulary_size: int = 8000,
+    language: str = "en",
+    shape: Mapping[str, Any] | None = None,
+) -> Model:
+    """An untrained model, with BPE units learnt from `sentences`; `shape` overrides the preset's sizes."""
+    architecture, sizes = preset_shape(preset, shape or {})
+    tokenizer = learn_bpe(sentences, vocabulary_size)
+    description = Description(
+        architecture=architecture,
+        settings=sizes | {"vocabulary": tokenizer.get_vocab_size()},
+        tokens=SPECIAL_TOKENS,
+        language=language,
+        provenance=[{"step": "new", "preset": preset}],
+    )
+    return Model(build(description), tokenizer, description)
 
 
 def open_model(name: str) -> Model:
@@ -55,6 +84,8 @@ def open_model(name: str) -> Model:
     folder = EMBEDDED if name == "embedded" else Path(name)
     if (folder / DESCRIPTION).exists():
         return load(folder)
+    from emendo.models.pretrained import Pretrained  # Importing transformers takes seconds.
+
     network, tokenizer, tokens = Pretrained.fetch(name)
     description = Description(
         architecture="pretrained",

@@ -1,23 +1,41 @@
 """A pretrained encoder-decoder from the Hugging Face Hub or a folder, behind the model interface."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import torch
 import torch.nn.functional as F
 import transformers
 from tokenizers import Tokenizer, pre_tokenizers
-from torch import Tensor, nn
-from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
+from torch import Tensor
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer, DynamicCache, EncoderDecoderCache
 
 from emendo.errors import EmendoError
-from emendo.models.interface import EncoderDecoder, Memory
+from emendo.models.interface import EncoderDecoder, Memory, State
 from emendo.runtime.description import SpecialTokens, literal
 
 transformers.logging.disable_progress_bar()
 
 # On sentences this short, the fused kernel's backward pass is ten times slower on a CPU.
 ATTENTION = "eager"
+
+
+@dataclass(kw_only=True)
+class CachedState(State):
+    """The library's cache has a row for each hypothesis: [batch * beam, ...]."""
+
+    cache: EncoderDecoderCache
+    beam: int = 1
+
+    def reorder(self, sentences: Tensor, origins: Tensor) -> None:
+        rows: Any = (sentences[:, None] * self.beam + origins).flatten()
+        self.cache.self_attention_cache.reorder_cache(rows)
+        # A sentence's hypotheses all hold the same source, so trading places changes nothing there.
+        if origins.shape != (len(self.shared["mask"]), self.beam):
+            self.cache.cross_attention_cache.reorder_cache(rows)
+        self.beam = origins.size(1)
+        super().reorder(sentences, origins)
 
 
 class Pretrained(EncoderDecoder):
@@ -72,6 +90,24 @@ class Pretrained(EncoderDecoder):
         ).last_hidden_state
         return hidden
 
+    def begin(self, memory: Memory) -> State:
+        cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
+        return CachedState({"states": memory.states, "mask": memory.mask}, cache=cache)
+
+    def step(self, previous: Tensor, state: State) -> Tensor:
+        assert isinstance(state, CachedState)
+        states, mask = state.shared["states"], state.shared["mask"].repeat_interleave(state.beam, 0)
+        hidden: Tensor = self.network.get_decoder()(
+            input_ids=previous.reshape(-1, 1),
+            # After the first step the cache holds their keys and values, and only their shape is read.
+            encoder_hidden_states=states[:1].expand(len(mask), -1, -1) if state.position else states,
+            encoder_attention_mask=mask,
+            cache=state.cache,
+            use_cache=True,
+        ).last_hidden_state
+        state.position += 1
+        return hidden.view(*previous.shape, -1)
+
     def logits(self, hidden: Tensor, candidates: Tensor | None = None) -> Tensor:
         if getattr(self.network.config, "scale_decoder_outputs", False):
             hidden = hidden * hidden.size(-1) ** -0.5
@@ -82,10 +118,9 @@ class Pretrained(EncoderDecoder):
 
     def set_dropout(self, rate: float) -> None:
         """Drop out at `rate` on the residual branches. Families keep the rate in a module or a number."""
+        super().set_dropout(rate)
         for module in self.modules():
-            if isinstance(module, nn.Dropout):
-                module.p = rate
-            elif isinstance(getattr(module, "dropout", None), float):
+            if isinstance(getattr(module, "dropout", None), float):
                 module.dropout = 0.0 if "Attention" in type(module).__name__ else rate  # type: ignore[assignment]
             if hasattr(module, "activation_dropout"):
                 module.activation_dropout = 0.0  # type: ignore[assignment]

@@ -1,0 +1,50 @@
+"""Searching for many sentences' outputs, in batches of one length."""
+
+from collections.abc import Iterator, Sequence
+
+import torch
+from torch.nn.utils import parametrize
+from torch.nn.utils.rnn import pad_sequence
+
+from emendo.models.ensemble import Ensemble
+from emendo.models.interface import EncoderDecoder
+from emendo.models.search import Choice, beam_search, best
+from emendo.runtime.description import SpecialTokens
+from emendo.runtime.engine import Hypothesis, output_limit
+
+BATCH_TOKENS = 8192
+# A step scores the whole vocabulary for each hypothesis, however short its sentence is.
+LEAST_COST = 24
+
+
+@torch.no_grad()
+def generate(
+    networks: Sequence[EncoderDecoder],
+    sources: Sequence[list[int]],
+    special: SpecialTokens,
+    beam: int = 1,
+    choose: Choice = best,
+    batch_tokens: int = BATCH_TOKENS,
+) -> list[Hypothesis]:
+    """One hypothesis for each source. A batch holds about `batch_tokens` source tokens, times the beam."""
+    device = next(networks[0].parameters()).device
+    found: dict[int, Hypothesis] = {}
+    with parametrize.cached():  # Weights are normalised once, not at every step.
+        for numbers in _batches([len(source) for source in sources], batch_tokens // beam):
+            rows = [torch.tensor(sources[number]) for number in numbers]
+            source = pad_sequence(rows, batch_first=True, padding_value=special.pad).to(device)
+            lengths = torch.tensor([len(row) for row in rows], device=device)
+            mask = torch.arange(source.size(1), device=device) < lengths[:, None]
+            limits = torch.tensor([output_limit(len(row)) for row in rows], device=device)
+            hypotheses = beam_search(Ensemble(networks, source, mask), limits, special, beam, choose)
+            found.update(zip(numbers, hypotheses, strict=True))
+    return [found[number] for number in range(len(sources))]
+
+
+def _batches(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
+    order = sorted(range(len(lengths)), key=lambda number: -lengths[number])
+    start = 0
+    while start < len(order):
+        size = max(1, tokens // max(LEAST_COST, lengths[order[start]]))
+        yield order[start : start + size]
+        start += size

@@ -1,0 +1,111 @@
+"""Beam search, and its noisy form (Xie et al. 2018) as Koyama et al. use it for back-translation.
+
+"At every step of beam search, rβ is added as noise to the score of each hypothesis, where r is drawn
+uniformly from [0, 1]." Here every candidate gets its own r before the best are chosen, and the noise stays
+in the scores of those that survive. β = 0 is plain beam search.
+"""
+
+import math
+from collections.abc import Callable
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from emendo.models.ensemble import Ensemble
+from emendo.runtime.description import SpecialTokens
+from emendo.runtime.engine import Hypothesis
+
+Choice = Callable[[Tensor, int], tuple[Tensor, Tensor]]
+"""Picks k of [batch, candidates] scores, best first: their new scores and their numbers, each [batch, k]."""
+
+BLOCK = 64
+
+
+def in_blocks(scores: Tensor) -> Tensor:
+    """[batch, candidates] -> [batch, blocks, BLOCK]. Whole blocks are far quicker to rule out than scores."""
+    if spare := -scores.size(1) % BLOCK:
+        scores = F.pad(scores, (0, spare), value=-math.inf)
+    return scores.unflatten(1, (-1, BLOCK))
+
+
+def best(
+    scores: Tensor, k: int, beta: float = 0, rng: torch.Generator | None = None
+) -> tuple[Tensor, Tensor]:
+    """The `Choice` of the k highest of score + rβ. It overwrites `scores`."""
+    blocks = in_blocks(scores)
+    peaks = blocks.amax(2)
+    leading = min(k, peaks.size(1))
+
+    def add_noise(where: Tensor) -> None:
+        chosen = blocks[where]
+        r = torch.rand(chosen.shape, generator=rng, device=chosen.device)
+        blocks[where] = noisy = chosen + r * beta
+        peaks[where] = noisy.amax(1)
+
+    def kth_peak() -> Tensor:
+        return peaks.topk(leading).values[:, -1:]
+
+    if beta:
+        # Only a candidate within β of the k-th best can win, so noise for the rest need not be drawn.
+        # The leaders get theirs first, which raises that bar.
+        add_noise(leaders := peaks >= kth_peak())
+        add_noise(~leaders & (peaks + beta > kth_peak()))
+    winners = peaks.topk(leading).indices
+    scores, places = blocks.take_along_dim(winners[..., None], 1).flatten(1).topk(k)
+    return scores, winners.gather(1, places // BLOCK) * BLOCK + places % BLOCK
+
+
+def beam_search(
+    model: Ensemble, limits: Tensor, special: SpecialTokens, beam: int, choose: Choice = best
+) -> list[Hypothesis]:
+    """For each sentence, the finished hypothesis with the highest score per token.
+
+    A hypothesis that finishes takes its place in the beam with it. A sentence is done when no place is
+    left, or at its limit, where an unfinished hypothesis is returned only for want of a finished one.
+    """
+    batch, device = len(limits), limits.device
+    results: dict[int, tuple[tuple[bool, float], Hypothesis]] = {}
+    sentences = torch.arange(batch, device=device)  # those still being searched
+    places = torch.full((batch, 1), beam, device=device)
+    scores = torch.zeros(batch, 1, device=device)  # [batch, beam]
+    tokens = torch.full((batch, 1, 1), special.start, device=device)  # [batch, beam, 1 + length]
+    log_probs = torch.zeros(batch, 1, 0, device=device)  # [batch, beam, length], free of noise
+
+    for length in range(1, int(limits.max()) + 1):
+        following = model.log_probs(tokens[..., -1])  # [batch, beam, vocabulary]
+        vocabulary = following.size(2)
+        scores, chosen = choose((scores[..., None] + following).flatten(1), min(beam, vocabulary))
+        origins, latest = chosen // vocabulary, chosen % vocabulary
+        tokens = _extended(tokens, origins, latest)
+        log_probs = _extended(log_probs, origins, following.flatten(1).gather(1, chosen))
+
+        alive = torch.arange(scores.size(1), device=device) < places
+        finished = latest == special.end
+        stopped = alive & (finished | (limits[sentences, None] == length))
+        for row, place in stopped.nonzero().tolist():
+            sentence, merit = (
+                int(sentences[row]),
+                (bool(finished[row, place]), float(scores[row, place]) / length),
+            )
+            if sentence not in results or merit > results[sentence][0]:
+                results[sentence] = (
+                    merit,
+                    Hypothesis(tokens[row, place, 1:].tolist(), log_probs[row, place].tolist()),
+                )
+
+        alive &= ~stopped
+        scores, places = scores.masked_fill(~alive, -math.inf), alive.sum(1, keepdim=True)
+        kept = alive.any(1).nonzero().flatten()
+        if not len(kept):
+            break
+        if beam > 1 or len(kept) < len(sentences):
+            model.reorder(kept, origins[kept])
+            sentences, places, scores, tokens, log_probs = (
+                part[kept] for part in (sentences, places, scores, tokens, log_probs)
+            )
+    return [results[sentence][1] for sentence in range(batch)]
+
+
+def _extended(history: Tensor, origins: Tensor, latest: Tensor) -> Tensor:
+    return torch.cat([history.take_along_dim(origins[..., None], 1), latest[..., None]], 2)
