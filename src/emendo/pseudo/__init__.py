@@ -1,0 +1,1 @@
+"""Pseudo data: clean sentences, given errors by a reverse model or by cheaper noise."""
