@@ -1,0 +1,20 @@
+"""`emendo export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from emendo.errors import needs_extra
+
+
+def export(
+    model: Annotated[Path, typer.Argument(help="A trained BART model's folder.")],
+    out: Annotated[Path, typer.Option(help="A new folder for the exported model.")],
+) -> None:
+    """Turn a trained model into the fast int8 form, which runs without torch."""
+    with needs_extra("train", "exporting"):
+        from emendo.models.export import export as export_model
+
+    export_model(model, out)
+    typer.echo(f"The exported model is in {out}", err=True)
