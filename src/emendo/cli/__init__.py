@@ -18,7 +18,18 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for name in ("correct", "check", "serve", "score", "compare", "train", "backtranslate", "export", "run", "data"):
+for name in (
+    "correct",
+    "check",
+    "serve",
+    "score",
+    "compare",
+    "train",
+    "backtranslate",
+    "export",
+    "run",
+    "data",
+):
     if find_spec(f"emendo.cli.{name}"):
         command = getattr(import_module(f"emendo.cli.{name}"), name)
         if isinstance(command, typer.Typer):
@@ -36,5 +47,6 @@ def main() -> None:
     try:
         app(prog_name="emendo")
     except (EmendoError, OSError) as error:
-        print(f"emendo: {error}", file=sys.stderr)
+        named = isinstance(error, OSError) and error.filename
+        print(f"emendo: {error.filename}: {error.strerror}" if named else f"emendo: {error}", file=sys.stderr)
         sys.exit(2)

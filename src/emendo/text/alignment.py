@@ -69,7 +69,8 @@ def _independent(old: list[_Token], new: list[_Token]) -> list[tuple[_Token, _To
     # A new capital goes with the punctuation before it.
     marks = len(old) + len(new) > 2 * len(pairs)
     respelt = all(
-        similar(a.text, b.text) and not (marks and a.text[0].isupper() != b.text[0].isupper()) for a, b in pairs
+        similar(a.text, b.text) and not (marks and a.text[0].isupper() != b.text[0].isupper())
+        for a, b in pairs
     )
     return pairs if respelt else []
 

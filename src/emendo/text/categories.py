@@ -47,7 +47,9 @@ CLASSES = {
 }
 CONTRACTED = regex.compile(r"n't$|'(?:m|re|ve|ll|d|s)$")
 BEFORE_NOUN = (english.DETERMINERS | english.PREPOSITIONS | english.QUANTIFIERS) - {"to", "that", "this"}
-BEFORE_BARE_VERB = english.MODALS | english.DO | {"to", "not", "don't", "doesn't", "didn't", "can't", "cannot"}
+BEFORE_BARE_VERB = (
+    english.MODALS | english.DO | {"to", "not", "don't", "doesn't", "didn't", "can't", "cannot"}
+)
 
 
 def categorize(source: str, start: int, end: int, replacement: str) -> tuple[str, str]:

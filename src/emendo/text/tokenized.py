@@ -37,7 +37,9 @@ def natural_forms(tokens: Sequence[str], split_hyphens: bool) -> Iterator[tuple[
         left, right = bool(CLINGS_LEFT.fullmatch(token)), token in CLINGS_RIGHT
         if token in ('"', "'"):
             possessive = token == "'" and previous.endswith("s") and tokens.count("'") == 1
-            left = token in open_quotes or possessive or not following or bool(CLINGS_LEFT.fullmatch(following))
+            left = (
+                token in open_quotes or possessive or not following or bool(CLINGS_LEFT.fullmatch(following))
+            )
             right = not left
             open_quotes = open_quotes - {token} if left else open_quotes | {token}
         elif token == "-" and split_hyphens:

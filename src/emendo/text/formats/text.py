@@ -24,7 +24,7 @@ def passages(document: str) -> Iterator[Passage]:
         bullet = bool(line["bullet"]) and (listed or not previous[-1:].isalpha() or line["bullet"] in "-*•")
         full = end - start > LONG and PLAIN_STOP.search(previous)
         if previous and (not words or bullet or full or _stands_alone(previous, words, width)):
-            yield Passage([verbatim(document, start, end)], fragment=listed or _is_title(document[start:end]))
+            yield Passage([verbatim(document, start, end)], fragment=listed)
             previous, width = "", len(words)
         if not previous:
             start, listed = line.start("words"), bool(line["bullet"])
@@ -50,7 +50,3 @@ def _stands_alone(line: str, following: str, width: int) -> bool:
     # Only the start of a sentence explains a capital on "The" or "We".
     opens_sentence = len(first) > 1 and first.istitle() and first.lower() in FUNCTION_WORDS
     return opens_sentence or len(line) + len(first) < width * 0.6
-
-
-def _is_title(text: str) -> bool:
-    return len(text) < 60 and len(text.split()) <= 5

@@ -29,7 +29,11 @@ class TokenizedLine(Passage):
 
     def place(self, change: Change) -> Change | None:
         start, end, replacement = change
-        text, first, stop = self.text, bisect_right(self.token_ends, start), bisect_left(self.token_starts, end)
+        text, first, stop = (
+            self.text,
+            bisect_right(self.token_ends, start),
+            bisect_left(self.token_starts, end),
+        )
         # Take in a neighbour that the change fuses with, as when a hyphen joins two words.
         if start in self.token_ends and self._fuse(text[start - 1], (replacement + text[end:])[:1]):
             first -= 1

@@ -1,0 +1,139 @@
+"""The public API."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, Self
+
+from emendo.errors import EmendoError, needs_extra
+from emendo.runtime.cache import CachedProposer
+from emendo.runtime.description import EMBEDDED, load_description
+from emendo.runtime.engine import Engine
+from emendo.runtime.exported import ExportedEngine
+from emendo.runtime.selection import Selection
+from emendo.text import formats
+from emendo.text.documents import Document, Progress, Sentence
+from emendo.text.edits import Correction, apply_edits
+
+Folder = str | os.PathLike[str]
+# Batches start small, so that the first results come soon, and grow until the engine runs at its best.
+FIRST_BATCH = 32
+LARGEST_BATCH = 512
+
+
+@dataclass(frozen=True)
+class _Setup:
+    folders: tuple[Path, ...]
+    threads: int | None
+    beam: int
+    device: str
+
+    def engine(self) -> Engine:
+        exported = [load_description(folder).runtime == "onnx" for folder in self.folders]
+        if exported == [True] and self.beam == 1 and self.device != "cuda":
+            return ExportedEngine(self.folders[0], self.threads)
+        with needs_extra("train", "an unexported model, an ensemble, a beam or CUDA"):
+            from emendo.models.engine import TorchEngine
+        return TorchEngine(self.folders, self.beam, self.device, self.threads)
+
+
+class Corrector:
+    """Corrects text with the embedded model, a model folder, or several folders as an ensemble.
+
+    `level` is "default" or "thorough"; `min_confidence` replaces the level's thresholds with one number.
+    No edit touches one of `words`, or has one of the categories in `ignore`.
+    A corrector may be shared between threads. Pickled, it carries its settings and loads its model again.
+    """
+
+    def __init__(
+        self,
+        model: Folder | Sequence[Folder] | None = None,
+        threads: int | None = None,
+        *,
+        level: str = "default",
+        min_confidence: float | None = None,
+        words: Collection[str] = (),
+        ignore: Collection[str] = (),
+        beam: int = 1,
+        device: str = "auto",
+    ) -> None:
+        if beam < 1 or (threads is not None and threads < 1):
+            raise EmendoError("threads and beam must be at least 1")
+        if device not in ("auto", "cpu", "cuda"):
+            raise EmendoError(f"unknown device '{device}': choose from auto, cpu, cuda")
+        folders = [model] if isinstance(model, str | os.PathLike) else model or []
+        self._selection = Selection(level, min_confidence, words, ignore)
+        self._setup = _Setup(tuple(Path(folder).absolute() for folder in folders), threads, beam, device)
+        self._load()
+
+    def _load(self) -> None:
+        # The embedded model's place is looked up here, since a pickle may be opened on another machine.
+        engine = replace(self._setup, folders=self._setup.folders or (EMBEDDED,)).engine()
+        self._propose, self.description = CachedProposer(engine), engine.description
+
+    def __getstate__(self) -> tuple[_Setup, Selection]:
+        return self._setup, self._selection
+
+    def __setstate__(self, state: tuple[_Setup, Selection]) -> None:
+        self._setup, self._selection = state
+        self._load()
+
+    def with_options(self, **options: Any) -> Self:
+        """A corrector with another `level`, `min_confidence`, `words` or `ignore`, on the same loaded model."""
+        other = object.__new__(type(self))
+        other.__dict__ = self.__dict__ | {"_selection": replace(self._selection, **options)}
+        return other
+
+    def correct(self, text: str, format: str = "text") -> Correction:
+        (correction,) = self.correct_many([text], format)
+        return correction
+
+    def correct_many(self, texts: Iterable[str], format: str = "text") -> Iterator[Correction]:
+        """Correct texts lazily and in order, with their sentences batched together."""
+        if isinstance(texts, str):
+            raise TypeError("correct_many takes several texts; use correct for one")
+        for document, sentence in self._check(_document(text, format) for text in texts):
+            if sentence is None:
+                edits = document.finish()
+                yield Correction(apply_edits(document.text, edits), edits)
+
+    def stream(self, text: str, format: str = "text") -> Iterator[Progress]:
+        """Correct a long text, handing over its edits as they are found."""
+        for document, sentence in self._check([_document(text, format)]):
+            yield document.advance(sentence) if sentence else Progress(len(text), document.finish())
+
+    def _check(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Sentence | None]]:
+        """Add edits to the documents. Yields after each sentence, and with None at a document's end."""
+        work = (
+            (document, sentence)
+            for document in documents
+            for part in (document.sentences(self.description.language), [None])
+            for sentence in part
+        )
+        size = FIRST_BATCH
+        while batch := list(islice(work, size)):
+            proposals = iter(self._propose([sentence.text for _, sentence in batch if sentence]))
+            for document, sentence in batch:
+                if sentence and (edits := next(proposals)):
+                    document.add(sentence, self._selection.accept(sentence.text, edits, self.description))
+                yield document, sentence
+            size = min(4 * size, LARGEST_BATCH)
+
+
+def _document(text: str, format: str) -> Document:
+    if not isinstance(text, str):
+        raise TypeError(f"the text to correct must be a str, not {type(text).__name__}")
+    return Document(text, formats.passages(text, format))
+
+
+@cache
+def _shared() -> Corrector:
+    return Corrector()
+
+
+def correct(text: str, format: str = "text") -> Correction:
+    """Correct a text with the embedded model, which is loaded at the first call."""
+    return _shared().correct(text, format)

@@ -1,0 +1,51 @@
+"""Which of a model's proposals a user wants to see."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+
+from emendo.errors import EmendoError
+from emendo.runtime.description import Description
+from emendo.text.categories import MESSAGES
+from emendo.text.edits import Edit
+from emendo.text.typography import plain
+
+# For a model whose description has no thresholds of its own.
+LEVELS = {"default": 0.5, "thorough": 0.0}
+
+
+@dataclass(frozen=True)
+class Selection:
+    level: str = "default"
+    min_confidence: float | None = None
+    words: Collection[str] = ()
+    ignore: Collection[str] = ()
+
+    def __post_init__(self) -> None:
+        if self.level not in LEVELS:
+            raise EmendoError(f"unknown level '{self.level}': choose from {', '.join(LEVELS)}")
+        if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
+            raise EmendoError(f"the least confidence must be from 0 to 1, not {self.min_confidence}")
+        if isinstance(self.words, str) or isinstance(self.ignore, str):
+            raise TypeError("words and ignore are collections of strings")
+        if unknown := sorted(set(self.ignore) - MESSAGES.keys()):
+            raise EmendoError(f"unknown category '{unknown[0]}': choose from {', '.join(MESSAGES)}")
+
+    @cached_property
+    def _own_words(self) -> regex.Pattern[str] | None:
+        words = set(map(plain, self.words)) - {""}
+        return regex.compile(r"(?<!\w)\L<words>(?!\w)", regex.IGNORECASE, words=words) if words else None
+
+    def accept(self, sentence: str, edits: Iterable[Edit], model: Description) -> Iterator[Edit]:
+        if self.min_confidence is None:
+            thresholds = {"*": LEVELS[self.level]} | model.thresholds.get(self.level, {})
+        else:
+            thresholds = {"*": self.min_confidence}
+        own = [word.span() for word in self._own_words.finditer(sentence)] if self._own_words else []
+        for edit in edits:
+            sure = edit.confidence >= thresholds.get(edit.category, thresholds["*"])
+            untouched = all(end <= edit.start or edit.end <= start for start, end in own)
+            if sure and untouched and edit.category not in self.ignore:
+                yield edit

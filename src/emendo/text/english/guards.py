@@ -1,0 +1,93 @@
+"""Checks that a change to English mends its form, and leaves its meaning and its dialect alone."""
+
+import regex
+from rapidfuzz.distance import OSA
+
+from emendo.text.english.dialects import are_variants
+from emendo.text.english.inflection import shared_base
+from emendo.text.english.language import in_foreign_clause
+from emendo.text.english.lexicon import COMMON, band, ordinary_band
+from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS, NUMBERS
+from emendo.text.guards import PROTECTED, WORD, touches
+from emendo.text.passages import Change
+
+FOREIGN_WORD = regex.compile(r"\b[a-zA-Z']*(?![a-zA-Z])[\p{L}\p{M}][\w']*")
+NEGATED = regex.compile(r"n'?t$(?<=n't|(?:do|does|did|is|are|was|were|has|have|ca|wo|ould)nt)")
+PREFIX = regex.compile(
+    r"^(?:pre|post|non|un|in|im|dis|re|de|anti|sub|inter|intra|multi|over|under|co|semi|mis)"
+)
+
+
+def keeps_meaning(source: str, change: Change) -> bool:
+    start, end, replacement = change
+    if touches(FOREIGN_WORD, source, change) or FOREIGN_WORD.search(replacement):
+        return False
+    old, new = WORD.findall(source[start:end]), WORD.findall(replacement)
+    lost = [word for word in old if word not in new]
+    gained = [word for word in new if word not in old]
+    if {word.lower() for word in lost + gained} == {"a", "an"} and PROTECTED.match(source, end + 1):
+        return False  # How a symbol or a stand-in is pronounced is not known.
+    if any(word.isupper() and len(word) > 1 and word.lower() in map(str.lower, gained) for word in lost):
+        return False  # Capitals throughout are the writer's choice.
+    if _letters(old) == _letters(new):
+        return not in_foreign_clause(source, start, end)
+    opener = WORD.search(source)
+    return (
+        _is_negative(old) == _is_negative(new)
+        and _same_numbers(lost, gained)
+        and all(_may_go(word, gained, opener is not None and word == opener[0]) for word in lost)
+        and all(_may_come(word, lost, source) for word in gained)
+        and not in_foreign_clause(source, start, end)
+    )
+
+
+def _letters(words: list[str]) -> str:
+    return "".join(words).lower().replace("'", "")
+
+
+def _is_negative(words: list[str]) -> bool:
+    return any(word in NEGATIONS or NEGATED.search(word) for word in map(str.lower, words))
+
+
+def _same_numbers(lost: list[str], gained: list[str]) -> bool:
+    old, new = ({word.lower().removesuffix("s") for word in side} & NUMBERS for side in (lost, gained))
+    return old == new or (not old and any(band(word) < 4 for word in lost))
+
+
+def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
+    """A common word may be replaced. A name or a rare word may only be inflected, or respelt if unknown."""
+    lower, others = word.lower(), [other.lower() for other in gained]
+    if any(are_variants(lower, other) for other in others):
+        return False
+    if lower in FUNCTION_WORDS or _letters([lower]).removesuffix("s") in _letters(others):
+        return True
+    is_name = word[0].isupper() and (not opens_sentence or band(word) > ordinary_band(word))
+    if ordinary_band(word) >= COMMON and not is_name:
+        return True
+    if any(shared_base(lower, other) for other in others):
+        return True
+    if is_name:
+        return not band(word) and any(band(other) > COMMON and _respells(lower, other, 4) for other in others)
+    if not band(word) and _is_derived(lower):
+        return any(_respells(lower, other, len(lower)) for other in others)
+    return any(_respells(lower, other, 2) for other in [*others, "".join(others)])
+
+
+def _is_derived(word: str) -> bool:
+    """Whether a word is a known one with a prefix, and so may well be real."""
+    stem = PREFIX.sub("", word)
+    return len(stem) >= 6 and stem != word and ordinary_band(stem) >= 4
+
+
+def _respells(word: str, other: str, letters_per_slip: int) -> bool:
+    return OSA.distance(word, other) <= max(1, max(len(word), len(other)) // letters_per_slip)
+
+
+def _may_come(word: str, lost: list[str], source: str) -> bool:
+    """A model may not coin a word, or bring in a name."""
+    lower, others = word.lower(), [other.lower() for other in lost]
+    if ordinary_band(word) >= 2 or lower in FUNCTION_WORDS or lower.split("'")[0] in source.lower():
+        return True
+    if band(word):
+        return any(_respells(lower, other, 2) for other in others)
+    return any(other == lower.removesuffix("s") for other in others)

@@ -1,0 +1,53 @@
+"""Checks that hold in any language, between what a model proposes and what a writer is shown."""
+
+import regex
+from rapidfuzz.distance import Indel
+
+from emendo.text.passages import Change
+from emendo.text.view import STAND_IN, UNSEEN
+
+WORD = regex.compile(r"\w+(?:'\w+)*")
+# Addresses, numbers with their signs and units, identifiers, and symbols such as "<s>" or "=".
+PROTECTED = regex.compile(
+    rf"{regex.escape(STAND_IN)}|(?<!\w)[-+−]?\w*\p{{N}}\w*(?:[-–.,:/]\w*\p{{N}}\w*)*%?|\b\p{{Ll}}{{1,20}}\p{{Lu}}\w*"
+    rf"|<[^\s<>]{{1,20}}>|\[[A-Z]+\]|[\p{{S}}#%*@\\_{{}}\[\]{UNSEEN}]"
+)
+MOST_ADDED_WORDS = 4
+MOST_LOST_WORDS = 4
+LEAST_SIMILARITY = 0.6
+
+
+def is_invented(source: str, target: str) -> bool:
+    """Whether an output is too far from its source to be a correction of it."""
+    limit = max(12, round((len(source) + len(target)) * (1 - LEAST_SIMILARITY)))
+    return Indel.distance(source.lower(), target.lower(), score_cutoff=limit) > limit
+
+
+def is_safe(source: str, change: Change) -> bool:
+    """Whether a change is small, and leaves alone what is not prose."""
+    start, end, replacement = change
+    old, new = WORD.findall(source[start:end]), WORD.findall(replacement)
+    if not -MOST_LOST_WORDS <= len(new) - len(old) <= MOST_ADDED_WORDS:
+        return False
+    if PROTECTED.search(replacement) or regex.search(r"[^\S ]|  |(\W)\1{3}", replacement):
+        return False
+    result = source[:start] + replacement + source[end:]
+    if _stutters(result) > _stutters(source) or not result.strip():
+        return False
+    return PROTECTED.findall(result) == PROTECTED.findall(source) and not touches(PROTECTED, source, change)
+
+
+def touches(pattern: regex.Pattern[str], source: str, change: Change) -> bool:
+    """Whether a change overlaps a match of `pattern`, lands inside one, or fuses a word to one."""
+    start, end, replacement = change
+    before, after = (source[:start] + replacement)[-1:], (replacement + source[end:])[:1]
+    return any(
+        (match.start() < end and start < match.end())
+        or (match.end() == start and after.isalnum())
+        or (match.start() == end and before.isalnum())
+        for match in pattern.finditer(source)
+    )
+
+
+def _stutters(text: str) -> int:
+    return len(regex.findall(r"(?i)\b(\w+(?: \w+)?) \1\b", text, overlapped=True))

@@ -1,0 +1,63 @@
+"""A passage as a model sees it: on one line, with straight quotes, and without what would only confuse it."""
+
+import regex
+
+from emendo.text.passages import Change, Passage, Piece
+from emendo.text.typography import STRAIGHT
+
+STAND_IN = "example.com"
+UNSEEN = (
+    r"\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}\ufe0f\u20e3"
+)
+IRREGULAR = regex.compile(
+    rf"(?P<gap>(?! [^\s{UNSEEN}])[\s{UNSEEN}]+)"
+    rf"""|(?<![^\s{UNSEEN}])[(\[<"']*+(?P<odd>(?=[!-~]{{0,40}}[./\\@_:][\w/]|[!-~]{{41}})[^\s{UNSEEN}]+)"""
+)
+ADDRESS = regex.compile(
+    r"://|[@\\_]|^(?:www\.|mailto:|[~.]{0,2}/)|/.*[/.]|[!-~]{41}|^\.\w+$"
+    r"|\w\.(?:com|org|net|edu|gov|io|dev|co|uk|de|fr|[a-z]*\d[a-z\d]*|py|js|ts|sh|md|txt|pdf|docx?|html?|json|toml"
+    r"|ya?ml|xml|csv|png|jpe?g|exe|zip)(?<=[a-z].*)\b"
+)
+LAYOUT = regex.compile(r"\s*[^\S \xa0]\s*")
+
+
+class View(Passage):
+    def __init__(self, prose: str) -> None:
+        self.prose = prose
+        straight = prose.translate(STRAIGHT)
+        pieces, position = [], 0
+        for match in IRREGULAR.finditer(straight):
+            if match["gap"]:
+                piece = Piece(*match.span(), " " * any(map(str.isspace, match["gap"])), False)
+            elif ADDRESS.search(word := match["odd"].rstrip(".,;:!?)]>\"'")):
+                piece = Piece(match.start("odd"), match.start("odd") + len(word), STAND_IN, False)
+            else:
+                continue
+            pieces += Piece(position, piece.start, straight[position : piece.start]), piece
+            position = piece.end
+        super().__init__([*pieces, Piece(position, len(prose), straight[position:])])
+
+    def place(self, change: Change) -> Change | None:
+        """A change to the view as a change to the prose that keeps its line breaks and tabs."""
+        start, end = self.span(change.start, change.end)
+        original = self.prose[start:end]
+        if original.translate(STRAIGHT).split() != self.text[change.start : change.end].split():
+            return None
+        placed = Change(start, end, change.replacement)
+        return self._with_layout(placed, gaps) if (gaps := LAYOUT.findall(original)) else placed
+
+    def _with_layout(self, change: Change, gaps: list[str]) -> Change | None:
+        start, end, replacement = change
+        if replacement.count(" ") < len(gaps):
+            # The change has no space for the break to take, so it takes the one before, or the one after.
+            if before := regex.compile(r"(?r)(?<=\S) \S*").match(self.prose, 0, start):
+                start, replacement = before.start(), before[0] + replacement
+            elif after := regex.compile(r"\S* (?=\S)").match(self.prose, end):
+                end, replacement = after.end(), replacement + after[0]
+        *words, rest = replacement.split(" ", len(gaps))
+        if len(words) < len(gaps):
+            return None
+        replacement = "".join(word + gap for word, gap in zip(words, gaps, strict=True)) + rest
+        if not rest and self.prose.endswith(gaps[-1], start, end):
+            end, replacement = end - len(gaps[-1]), replacement.removesuffix(gaps[-1])
+        return Change(start, end, replacement)
