@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import emendo
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 
@@ -16,6 +18,11 @@ def data():
     if "EMENDO_DATA" not in os.environ:
         pytest.skip("EMENDO_DATA is not set")
     return Path(os.environ["EMENDO_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def corrector():
+    return emendo.Corrector()
 
 
 @pytest.fixture(scope="session")

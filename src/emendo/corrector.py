@@ -72,7 +72,7 @@ class Corrector:
     def _load(self) -> None:
         # The embedded model's place is looked up here, since a pickle may be opened on another machine.
         engine = replace(self._setup, folders=self._setup.folders or (EMBEDDED,)).engine()
-        self._propose, self.description = CachedProposer(engine), engine.description
+        self._proposer, self.description = CachedProposer(engine), engine.description
 
     def __getstate__(self) -> tuple[_Setup, Selection]:
         return self._setup, self._selection
@@ -82,7 +82,7 @@ class Corrector:
         self._load()
 
     def with_options(self, **options: Any) -> Self:
-        """A corrector with another `level`, `min_confidence`, `words` or `ignore`, on the same loaded model."""
+        """The same loaded model with another `level`, `min_confidence`, `words` or `ignore`."""
         other = object.__new__(type(self))
         other.__dict__ = self.__dict__ | {"_selection": replace(self._selection, **options)}
         return other
@@ -105,6 +105,18 @@ class Corrector:
         for document, sentence in self._check([_document(text, format)]):
             yield document.advance(sentence) if sentence else Progress(len(text), document.finish())
 
+    def propose(self, sentences: Sequence[str]) -> list[list[Edit]]:
+        """Every edit that passes the guards, whatever the options, for the texts of a document's sentences.
+
+        With `review`, this is for callers that batch the work of several documents themselves.
+        """
+        return self._proposer(sentences)
+
+    def review(self, document: Document, sentence: Sentence, proposals: list[Edit]) -> None:
+        """Add to a document those proposals for one of its sentences that the options let through."""
+        if proposals:
+            document.add(sentence, self._selection.accept(sentence.text, proposals, self.description))
+
     def _check(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Sentence | None]]:
         """Add edits to the documents. Yields after each sentence, and with None at a document's end."""
         work = (
@@ -115,10 +127,10 @@ class Corrector:
         )
         size = FIRST_BATCH
         while batch := list(islice(work, size)):
-            proposals = iter(self._propose([sentence.text for _, sentence in batch if sentence]))
+            proposals = iter(self.propose([sentence.text for _, sentence in batch if sentence]))
             for document, sentence in batch:
-                if sentence and (edits := next(proposals)):
-                    document.add(sentence, self._selection.accept(sentence.text, edits, self.description))
+                if sentence:
+                    self.review(document, sentence, next(proposals))
                 yield document, sentence
             size = min(4 * size, LARGEST_BATCH)
 

@@ -31,7 +31,7 @@ class Decoding:
         return len(self.output.tokens) >= self.limit or self.output.tokens[-1:] == [self.special.end]
 
     def draft(self, length: int) -> list[int]:
-        """The decoder's next `length` inputs at most: the last token written, then a guess at what follows."""
+        """Up to `length` inputs for the decoder: the last token written, then a guess at what follows."""
         written = self.output.tokens
         guesses = min(length, self.limit - len(written)) - 1
         # Nothing follows the end token, so it is never an input.

@@ -1,8 +1,7 @@
 """What kind of error an edit mends, and how to say that to a learner."""
 
-from os.path import commonprefix
-
 import regex
+from rapidfuzz.distance import Prefix
 
 from emendo.text.alignment import TOKEN, similar
 from emendo.text.english import words as english
@@ -98,7 +97,7 @@ def _of_related_words(old: str, new: str, before: str) -> str | None:
     if misspelt and (similar(old, new) or sorted(old) == sorted(new)):
         return "spelling"
     if {old, new}.isdisjoint(english.FUNCTION_WORDS):
-        if len(commonprefix([old, new])) >= max(4, min(len(old), len(new)) - 3):
+        if Prefix.similarity(old, new) >= max(4, min(len(old), len(new)) - 3):
             return "word-form"
         if similar(old, new) and abs(len(old) - len(new)) <= 1:
             return "spelling"

@@ -19,7 +19,7 @@ class QuoteStyle(NamedTuple):
     curly_double: bool = False
 
     def near(self, text: str) -> "QuoteStyle":
-        """The style of `text`. A mark that it lacks follows the other mark; with neither, this style holds."""
+        """The style of `text`. A mark that it lacks follows the other; with neither, this style holds."""
         single = text.count("’") + text.count("‘") - text.count("'")
         double = text.count("”") + text.count("“") - text.count('"')
         if not single and not double:

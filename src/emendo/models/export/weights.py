@@ -1,7 +1,7 @@
 """BART's weights in their exported form, and back.
 
-A linear layer computes `((x - centre) * gain) @ (weight * scale) + bias`. Centre and gain even out the input's
-channels (SmoothQuant, Xiao et al. 2023), so that one 8-bit scale a row suits them all.
+A linear layer computes `((x - centre) * gain) @ (weight * scale) + bias`. Centre and gain even out the
+input's channels (SmoothQuant, Xiao et al. 2023), so that one 8-bit scale a row suits them all.
 """
 
 import json
@@ -18,7 +18,7 @@ from emendo.models.export.calibration import Range
 from emendo.runtime.description import Description
 from emendo.runtime.exported import verify
 
-# Seven bits: without VNNI, x86 adds two products of a byte and a weight in 16 bits, which eight would overflow.
+# Seven bits: without VNNI, x86 adds pairs of products in 16 bits, which 8-bit weights would overflow.
 LARGEST = 63
 SMOOTHING = 0.5
 SHARD_BYTES = 45_000_000

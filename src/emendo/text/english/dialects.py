@@ -18,10 +18,13 @@ RULES = [
     (r"(?<=\w{3}[dg])e(?=ment)|(?<=^ag)e(?=ing)", ""),
     (r"(?<=ward)s$|(?<=among)st$", ""),
 ]
-PAIRS = """grey gray, tyre tire, cheque check, mum mom, maths math, aeroplane airplane, aluminium aluminum,
+PAIRS = """
+grey gray, tyre tire, cheque check, mum mom, maths math, aeroplane airplane, aluminium aluminum,
 jewellery jewelry, pyjama pajama, sceptic skeptic, plough plow, mould mold, cosy cozy, storey story,
 practis practic, learnt learned, dreamt dreamed, burnt burned, spelt spelled, whilst while, odour odor,
-moustache mustache, draught draft, kerb curb, sulphur sulfur, manoeuvr maneuver, enquir inquir, centred centered"""
+moustache mustache, draught draft, kerb curb, sulphur sulfur, manoeuvr maneuver, enquir inquir,
+centred centered
+"""
 STEMS = [pair.split() for pair in PAIRS.split(",")]
 
 

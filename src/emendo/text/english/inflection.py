@@ -5,25 +5,30 @@ from collections import defaultdict
 from emendo.text.english.lexicon import ordinary_band
 
 # The base form, the past, and the participle where it differs from the past.
-IRREGULAR_VERBS = """arise arose arisen, awake awoke awoken, bear bore born, beat beat beaten,
-become became become, begin began begun, bend bent, bind bound, bite bit bitten, bleed bled, blow blew blown,
-break broke broken, breed bred, bring brought, build built, burn burnt, buy bought, catch caught,
-choose chose chosen, come came come, creep crept, deal dealt, dig dug, do did done, draw drew drawn,
-dream dreamt, drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen, feed fed, feel felt,
-fight fought, find found, flee fled, fly flew flown, forbid forbade forbidden, forget forgot forgotten,
-forgive forgave forgiven, freeze froze frozen, get got gotten, give gave given, go went gone, grow grew grown,
-hang hung, have had, hear heard, hide hid hidden, hold held, keep kept, know knew known, lay laid, lead led,
-learn learnt, leave left, lend lent, lie lay lain, light lit, lose lost, make made, mean meant, meet met,
-overcome overcame overcome, pay paid, ride rode ridden, ring rang rung, rise rose risen, run ran run, say said,
-see saw seen, seek sought, sell sold, send sent, shake shook shaken, shine shone, shoot shot,
-show showed shown, shrink shrank shrunk, sing sang sung, sink sank sunk, sit sat, sleep slept, slide slid,
-speak spoke spoken, spell spelt, spend spent, spin spun, stand stood, steal stole stolen, stick stuck,
-strike struck, swear swore sworn, sweep swept, swim swam swum, swing swung, take took taken, teach taught,
-tear tore torn, tell told, think thought, throw threw thrown, understand understood, wake woke woken,
-wear wore worn, weep wept, win won, withdraw withdrew withdrawn, write wrote written"""
-IRREGULAR_PLURALS = """child children, man men, woman women, person people, foot feet, tooth teeth, mouse mice,
-goose geese, life lives, wife wives, knife knives, leaf leaves, half halves, shelf shelves, thief thieves,
-wolf wolves, phenomenon phenomena, criterion criteria, analysis analyses, crisis crises, medium media"""
+IRREGULAR_VERBS = """
+arise arose arisen, awake awoke awoken, bear bore born, beat beat beaten, become became become,
+begin began begun, bend bent, bind bound, bite bit bitten, bleed bled, blow blew blown, break broke broken,
+breed bred, bring brought, build built, burn burnt, buy bought, catch caught, choose chose chosen,
+come came come, creep crept, deal dealt, dig dug, do did done, draw drew drawn, dream dreamt,
+drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen, feed fed, feel felt, fight fought,
+find found, flee fled, fly flew flown, forbid forbade forbidden, forget forgot forgotten,
+forgive forgave forgiven, freeze froze frozen, get got gotten, give gave given, go went gone,
+grow grew grown, hang hung, have had, hear heard, hide hid hidden, hold held, keep kept, know knew known,
+lay laid, lead led, learn learnt, leave left, lend lent, lie lay lain, light lit, lose lost, make made,
+mean meant, meet met, overcome overcame overcome, pay paid, ride rode ridden, ring rang rung,
+rise rose risen, run ran run, say said, see saw seen, seek sought, sell sold, send sent, shake shook shaken,
+shine shone, shoot shot, show showed shown, shrink shrank shrunk, sing sang sung, sink sank sunk, sit sat,
+sleep slept, slide slid, speak spoke spoken, spell spelt, spend spent, spin spun, stand stood,
+steal stole stolen, stick stuck, strike struck, swear swore sworn, sweep swept, swim swam swum, swing swung,
+take took taken, teach taught, tear tore torn, tell told, think thought, throw threw thrown,
+understand understood, wake woke woken, wear wore worn, weep wept, win won, withdraw withdrew withdrawn,
+write wrote written
+"""
+IRREGULAR_PLURALS = """
+child children, man men, woman women, person people, foot feet, tooth teeth, mouse mice, goose geese,
+life lives, wife wives, knife knives, leaf leaves, half halves, shelf shelves, thief thieves, wolf wolves,
+phenomenon phenomena, criterion criteria, analysis analyses, crisis crises, medium media
+"""
 SUFFIXES = {
     "s": [("s", ""), ("es", ""), ("ies", "y")],
     "past": [("ed", ""), ("ed", "e"), ("ied", "y")],

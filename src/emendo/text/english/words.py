@@ -7,13 +7,15 @@ def _words(text: str) -> frozenset[str]:
 
 ARTICLES = _words("a an the")
 DETERMINERS = ARTICLES | _words(
-    "this that these those my your his her its our their some any no every each another either neither all both"
+    "this that these those my your his her its our their some any no every each "
+    "another either neither all both"
 )
 PREPOSITIONS = _words(
     """aboard about above across after against along alongside amid among amongst around as at because before
     behind below beneath beside besides between beyond by despite down during except for from if in inside
     into like near of off on onto out outside over past per since than though although through throughout till
-    to toward towards under unless unlike until up upon via whereas whether while whilst with within without"""
+    to toward towards under unless unlike until up upon via whereas whether while whilst with within
+    without"""
 )
 SUBJECTS = _words("i you he she it we they who which that there everyone everybody someone somebody nobody")
 PRONOUNS = SUBJECTS | _words(
