@@ -50,15 +50,20 @@ class M2Sentence(NamedTuple):
         return next(iter(self.annotations.values()))
 
 
-def apply_edits(tokens: list[str], edits: Iterable[M2Edit]) -> list[str]:
-    """The corrected tokens. Of two edits that overlap, the one that starts first is made."""
-    corrected: list[str] = []
+def applicable(edits: Iterable[M2Edit]) -> Iterator[M2Edit]:
+    """The edits that correct something, from left to right. Of two that overlap, only the first."""
     done = 0
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         if edit.type not in UNCORRECTED and edit.start >= done:
-            corrected += tokens[done : edit.start] + edit.alternatives[0]
+            yield edit
             done = edit.end
-    return corrected + tokens[done:]
+
+
+def apply_edits(tokens: list[str], edits: Iterable[M2Edit]) -> list[str]:
+    corrected = list(tokens)
+    for edit in reversed(list(applicable(edits))):
+        corrected[edit.start : edit.end] = edit.alternatives[0]
+    return corrected
 
 
 def is_m2(lines: list[str]) -> bool:

@@ -1,0 +1,133 @@
+"""What a scorer is given, and the mistakes that people make in giving it."""
+
+import warnings
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from emendo.corpus.m2 import M2Sentence, is_m2, parse_m2
+from emendo.errors import EmendoError
+from emendo.files import read_lines
+from emendo.scoring.signature import digest
+
+Sentences = Sequence[list[str]]
+
+SHIFTS = (1, -1, 2, -2, 3, -3)
+SHIFTED_RUN = 3  # lines that must be displaced alike before it is called a shift
+UNTOKENISED_SHARE = 0.2  # of lines
+PUNCTUATION = ".,;:!?"
+
+
+class InputWarning(UserWarning):
+    """The input can be scored, but the score probably does not mean what its user thinks."""
+
+
+class Text(NamedTuple):
+    """Lines, and what to call them in a message."""
+
+    name: str
+    lines: list[str]
+
+
+# A file's path, or its lines.
+Input = str | PathLike[str] | Sequence[str] | Text
+
+
+def load(given: Input, role: str) -> Text:
+    if isinstance(given, Text):
+        return given
+    if isinstance(given, str | PathLike):
+        return Text(str(given), read_lines(Path(given)))
+    return Text(f"the {role}", list(given))
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=2)
+
+
+class Gold:
+    """An M2 file to score against."""
+
+    def __init__(self, given: Input) -> None:
+        self.name, lines = load(given, "gold")
+        self.sentences: list[M2Sentence] = parse_m2(lines, self.name)
+        if not self.sentences:
+            raise EmendoError(f"{self.name} holds no sentences")
+        self.sources = [sentence.tokens for sentence in self.sentences]
+        self.digest = digest(lines)
+
+
+def check_not_swapped(hypothesis: Text, gold: Text) -> None:
+    if is_m2(hypothesis.lines) and gold.lines and not is_m2(gold.lines):
+        raise EmendoError(
+            f"the arguments look swapped: the hypothesis {hypothesis.name} is an M2 file, "
+            f"and the gold {gold.name} is not"
+        )
+
+
+def split_plain(text: Text) -> list[list[str]]:
+    if is_m2(text.lines) and any("|||" in line for line in text.lines):
+        raise EmendoError(
+            f"{text.name} is an M2 file, but plain text is needed, one tokenised sentence a line"
+        )
+    return [line.split() for line in text.lines]
+
+
+def split_parallel(text: Text, sources: Sentences, source_name: str) -> list[list[str]]:
+    """The tokens of each line of a text that should correct the sources, line for line."""
+    sentences = split_plain(text)
+    while len(sentences) > len(sources) and not sentences[-1]:
+        sentences.pop()
+    shift = find_shift(sentences, sources)
+    if len(sentences) != len(sources):
+        raise EmendoError(
+            f"{text.name} has {len(sentences)} lines, but {source_name} has {len(sources)} sentences"
+            + (f"; they part at line {shift[0]}" if shift else "")
+        )
+    if shift:
+        warn(f"{text.name} looks shifted from line {shift[0]} on: that line corrects sentence {shift[1]}")
+    glued = [n for n, pair in enumerate(zip(sentences, sources, strict=True), 1) if _is_glued(*pair)]
+    if len(glued) > UNTOKENISED_SHARE * len(sources):
+        warn(
+            f"{text.name} looks untokenised, but {source_name} is tokenised: punctuation is joined to "
+            f"a word on {len(glued)} lines (first on line {glued[0]}), and each counts as a wrong edit"
+        )
+    return sentences
+
+
+def find_shift(sentences: Sentences, sources: Sentences) -> tuple[int, int] | None:
+    """The first line of a run that resembles other sources than its own, and its source, both from 1."""
+
+    def likeness(line: int, source: int) -> float:
+        if line >= len(sentences) or not 0 <= source < len(sources):
+            return 0.0
+        written, given = set(sentences[line]), set(sources[source])
+        return len(written & given) / (len(written | given) or 1)
+
+    def is_displaced(line: int, shift: int) -> bool:
+        return likeness(line, line + shift) > likeness(line, line) + 0.2
+
+    for line in range(len(sentences)):
+        if likeness(line, line) < 0.8:
+            for shift in SHIFTS:
+                if all(is_displaced(line + ahead, shift) for ahead in range(SHIFTED_RUN)):
+                    return line + 1, line + shift + 1
+    return None
+
+
+def _is_glued(tokens: list[str], source: list[str]) -> bool:
+    return tokens != source and any(
+        token[-1] in PUNCTUATION and token[:-1] in source and token[-1] in source
+        for token in set(tokens).difference(source)
+    )
+
+
+def check_size(name: str, sentences: Sentences, sources: Sentences, limit: int) -> None:
+    """Refuse a line whose alignment table would have more than `limit` cells."""
+    for number, (tokens, source) in enumerate(zip(sentences, sources, strict=True), 1):
+        if tokens != source and (len(tokens) + 1) * (len(source) + 1) > limit:
+            raise EmendoError(
+                f"{name}:{number}: too long to align: {len(tokens)} tokens against {len(source)} "
+                f"(their product may be {limit:,} at most)"
+            )
