@@ -1,11 +1,14 @@
 """`emendo train`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from emendo.errors import needs_extra
+
+SHOWN = ("loss", "dev_loss", "reward")
 
 
 def train(
@@ -23,10 +26,14 @@ def train(
     with needs_extra("train", "training"):
         from emendo.training import loop
 
-    with progress_bar("Training") as show:
+    if int(os.environ.get("RANK", 0)):  # Under torchrun, the first process speaks for all.
+        loop.train(settings, out)
+        return
+    with progress_bar("Training", silent_for=0) as show:
 
-        def report(step: int, steps: int, losses: dict[str, float]) -> None:
-            show(step, steps, "  ".join(f"{name} {value:.3f}" for name, value in losses.items()))
+        def report(step: int, steps: int, measures: dict[str, float]) -> None:
+            latest = (f"{name} {measures[name]:.3f}" for name in SHOWN if name in measures)
+            show(step, steps, "  ".join([f"step {step}/{steps}", *latest]))
 
         loop.train(settings, out, report)
     typer.echo(f"The model is in {out}", err=True)

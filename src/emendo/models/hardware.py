@@ -1,6 +1,7 @@
 """Which device to compute on, and in what precision."""
 
 import ctypes
+import os
 import platform
 
 import torch
@@ -9,9 +10,15 @@ from emendo.errors import EmendoError
 
 
 def choose_device(name: str = "auto") -> torch.device:
+    """Under torchrun, each of a machine's processes gets a GPU of its own."""
     if name == "cuda" and not torch.cuda.is_available():
         raise EmendoError("the device is set to cuda, but torch finds no CUDA device")
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+    if name == "cpu" or not torch.cuda.is_available():
+        return torch.device("cpu")
+    number, count = int(os.environ.get("LOCAL_RANK", 0)), torch.cuda.device_count()
+    if number >= count:
+        raise EmendoError(f"torchrun started more processes than this machine has GPUs ({count})")
+    return torch.device("cuda", number)
 
 
 def has_bf16(device: torch.device) -> bool:

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from emendo.corpus.essays import read_essays
+from emendo.corpus.m2 import read_m2_pairs
 from emendo.corpus.pairs import Pair
 from emendo.corpus.parallel import corpus_lines, read_clean, read_parallel, read_tsv
 from emendo.errors import EmendoError
+from emendo.text.tokenized import detokenize
 from emendo.text.typography import plain
 from emendo.training.config import CorpusConfig
 
@@ -16,9 +18,14 @@ from emendo.training.config import CorpusConfig
 def read_corpus(corpus: CorpusConfig, root: Path, seed: int) -> Iterable[Pair]:
     """The pairs of one entry, in the plain form that models see."""
     excluded = set(map(plain, corpus_lines(root / corpus.exclude))) if corpus.exclude else set()
-    pairs = (Pair(*map(plain, pair)) for path in _paths(corpus, root) for pair in _read(path, corpus, root))
+    pairs = (pair for path in _paths(corpus, root) for pair in _plain_pairs(path, corpus, root))
     usable = (pair for pair in pairs if all(pair) and excluded.isdisjoint(pair))
     return _sample(usable, corpus.sample, seed) if corpus.sample else usable
+
+
+def corpus_files(corpus: CorpusConfig, root: Path) -> list[Path]:
+    """Every file that an entry's pairs depend on."""
+    return _paths(corpus, root) + [root / name for name in (corpus.target, corpus.exclude) if name]
 
 
 def _paths(corpus: CorpusConfig, root: Path) -> list[Path]:
@@ -28,13 +35,22 @@ def _paths(corpus: CorpusConfig, root: Path) -> list[Path]:
     return [root / name for name in names]
 
 
-def _read(path: Path, corpus: CorpusConfig, root: Path) -> Iterator[Pair]:
+def _plain_pairs(path: Path, corpus: CorpusConfig, root: Path) -> Iterator[Pair]:
+    pairs = _read(path, corpus, root)
+    if corpus.tokenized or path.suffix == ".m2":
+        pairs = (Pair(*map(detokenize, pair)) for pair in pairs)
+    return (Pair(*map(plain, pair)) for pair in pairs)
+
+
+def _read(path: Path, corpus: CorpusConfig, root: Path) -> Iterable[Pair]:
     if corpus.target:
         return read_parallel(path, root / corpus.target)
     if corpus.clean:
         return read_clean(path)
     if path.suffix == ".json":
         return read_essays(path)
+    if path.suffix == ".m2":
+        return read_m2_pairs(path)
     if ".tsv" in path.suffixes:
         return read_tsv(path)
     raise EmendoError(f"{path} is not .json, .m2 or .tsv: give its `target` file, or set `clean = true`")

@@ -20,12 +20,16 @@ def adapted(network: EncoderDecoder, rank: int, bf16: bool) -> Iterator[None]:
         for name, module in network.named_modules()
         if isinstance(module, nn.Linear) and id(module.weight) not in tables and not name.endswith("lm_head")
     }
-    wrapped = get_peft_model(network, LoraConfig(r=rank, lora_alpha=rank, target_modules=list(layers)))  # type: ignore[arg-type]
+    exact = {value: value.data.cpu() for layer in layers.values() for value in layer.parameters()}
+    wrapped = get_peft_model(network, LoraConfig(r=rank, lora_alpha=rank, target_modules=list(layers)))
     if bf16:
         # Frozen weights are rounded once here, not at every step.
         for layer in layers.values():
             layer.to(torch.bfloat16)
     with disable_input_dtype_casting(network):
         yield
-    wrapped.float().merge_and_unload()
+    # The adapters join the weights as they were, so the rounding leaves no trace in the model.
+    for value, unrounded in exact.items():
+        value.data = unrounded.to(value.device)
+    wrapped.merge_and_unload()
     network.requires_grad_()

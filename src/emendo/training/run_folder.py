@@ -1,82 +1,98 @@
-"""A run's folder: its config, log and checkpoint. The finished model is saved there too."""
+"""A run's folder: its record, log and checkpoint. The finished model is saved there too."""
 
 import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
-from torch import Tensor, nn
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch import Tensor
 
 from emendo.errors import EmendoError
 from emendo.files import atomic, write_bytes
 from emendo.runtime.description import DESCRIPTION
-from emendo.training.config import TrainConfig
-
-FORMAT_VERSION = 1
-# A run may go on with these changed, as on another machine.
-CIRCUMSTANCES = {"data", "device", "precision", "threads", "log_every", "checkpoint_seconds"}
+from emendo.training.record import FORMAT_VERSION, Record
 
 
 class RunFolder:
-    def __init__(self, path: Path, config: TrainConfig) -> None:
-        self.path = path
-        self.log_path, self.checkpoint = path / "log.jsonl", path / "checkpoint.safetensors"
-        self.settings = config.model_dump(mode="json", exclude=CIRCUMSTANCES, exclude_defaults=True)
-        record = path / "run.json"
-        if record.exists() and (self.finished or self.checkpoint.exists()):
-            self._check_same_run(json.loads(record.read_bytes()))
-        elif self.finished:
-            raise EmendoError(f"{path} already holds a model: choose another --out")
-        else:
-            path.mkdir(parents=True, exist_ok=True)
-            fields = {"format_version": FORMAT_VERSION, "config": self.settings}
-            write_bytes(record, json.dumps(fields, indent=1).encode())
+    def __init__(self, path: Path, record: Record, writes: bool = True) -> None:
+        """Of the processes that share a run, one `writes`."""
+        self.path, self.record, self.writes = path, record, writes
+        self.record_path, self.log_path = path / "run.json", path / "log.jsonl"
+        self.checkpoint = path / "checkpoint.safetensors"
+        if not self.record_path.exists():
+            if self.finished or any(path.glob("*.safetensors")):
+                raise EmendoError(f"{path} already holds a model: choose another --out")
+        elif self.finished or self.checkpoint.exists():
+            self._check_same_run()
 
     @property
     def finished(self) -> bool:
         return (self.path / DESCRIPTION).exists()
 
-    def _check_same_run(self, record: dict[str, Any]) -> None:
-        if record["format_version"] > FORMAT_VERSION:
-            raise EmendoError(f"the run in {self.path} was made by a newer Emendo: upgrade to go on")
-        earlier = record["config"]
-        changed = sorted(key for key in earlier | self.settings if earlier.get(key) != self.settings.get(key))
-        if changed:
-            raise EmendoError(
-                f"{self.path} holds a run with other settings for {', '.join(changed)}: choose another --out"
-            )
+    def _check_same_run(self) -> None:
+        try:
+            earlier = Record.model_validate_json(self.record_path.read_bytes())
+        except ValidationError as error:
+            raise EmendoError(f"{self.record_path} is damaged: choose another --out") from error
+        if earlier.format_version != FORMAT_VERSION:
+            raise EmendoError(f"the run in {self.path} was made by another version of Emendo")
+        if difference := self.record.difference(earlier):
+            raise EmendoError(f"{self.path} holds a run with {difference}: choose another --out")
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Keep other runs out. The system frees the lock of a process that is killed."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        if not self.writes:
+            yield
+            return
+        try:
+            lock = FileLock(self.path / ".lock").acquire(blocking=False)
+        except Timeout as error:
+            raise EmendoError(f"another process is training in {self.path}") from error
+        with lock:
+            for leftover in self.path.glob(".*.safetensors.*.tmp"):
+                leftover.unlink()
+            write_bytes(self.record_path, self.record.model_dump_json(indent=1).encode() + b"\n")
+            yield
 
     def log(self, **fields: Any) -> None:
-        with self.log_path.open("a", encoding="utf-8") as log:
-            log.write(json.dumps(fields) + "\n")
+        if self.writes:
+            with self.log_path.open("a", encoding="utf-8") as log:
+                log.write(json.dumps(fields) + "\n")
 
-    def save(self, step: int, parameters: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer) -> None:
-        tensors = {"step": torch.tensor(step), "log_size": torch.tensor(self.log_path.stat().st_size)}
-        for name, parameter in parameters.items():
-            tensors[f"weight/{name}"] = parameter.detach()
-            tensors |= {f"state/{name}/{key}": value for key, value in optimizer.state[parameter].items()}
-        with atomic(self.checkpoint) as draft:
-            save_file(tensors, draft, {"format_version": str(FORMAT_VERSION)})
+    def log_size(self) -> int:
+        return self.log_path.stat().st_size
 
-    def restore(self, parameters: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer) -> int:
-        """Go back to the checkpoint, log included, and return its step; 0 if there is none."""
-        for leftover in self.path.glob(".*.safetensors.*.tmp"):
-            leftover.unlink()
-        if not self.checkpoint.exists():
-            self.log_path.write_bytes(b"")
-            return 0
-        try:
-            tensors = load_file(self.checkpoint)
-        except SafetensorError as error:
-            raise EmendoError(f"{self.checkpoint} is damaged: {error}") from error
-        state: dict[int, dict[str, Tensor]] = {}
-        for index, (name, parameter) in enumerate(parameters.items()):
-            parameter.data.copy_(tensors[f"weight/{name}"])
-            prefix = f"state/{name}/"
-            state[index] = {key[len(prefix) :]: tensors[key] for key in tensors if key.startswith(prefix)}
-        optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
-        with self.log_path.open("ab") as log:
-            log.truncate(min(int(tensors["log_size"]), log.tell()))
-        return int(tensors["step"])
+    def cut_log(self, size: int) -> None:
+        if self.writes:
+            with self.log_path.open("ab") as log:
+                log.truncate(min(size, log.tell()))
+
+    def tidy(self) -> None:
+        """Remove what only an unfinished run needs."""
+        for path in [self.checkpoint, *self.path.glob("snapshot-*.safetensors")]:
+            path.unlink(missing_ok=True)
+
+
+def write_tensors(path: Path, tensors: Mapping[str, Tensor], **facts: Any) -> None:
+    packed = {name: tensor.detach().contiguous() for name, tensor in tensors.items()}
+    with atomic(path) as draft:
+        save_file(packed, draft, {"format_version": str(FORMAT_VERSION), "facts": json.dumps(facts)})
+
+
+def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    try:
+        with safe_open(path, "pt") as file:
+            names = file.keys()
+            # Copies, since the file that they are mapped from is soon replaced.
+            return {name: file.get_tensor(name).clone() for name in names}, json.loads(
+                file.metadata()["facts"]
+            )
+    except (SafetensorError, KeyError, TypeError) as error:
+        raise EmendoError(f"{path} is damaged: {error}") from error

@@ -8,8 +8,8 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from emendo.models.interface import EncoderDecoder
+from emendo.training.batch import Batch
 from emendo.training.config import LossConfig
-from emendo.training.dataset import Batch
 
 RARE_SHARE = 0.25
 
@@ -22,13 +22,9 @@ class Likelihood:
         by_frequency = torch.from_numpy(np.argsort(-target_counts, kind="stable"))
         self.common, self.rare = by_frequency.tensor_split([config.softmax_tokens - self.rare_draws])
 
-    def __call__(self, network: EncoderDecoder, batch: Batch) -> Tensor:
-        """The mean loss of a target token. In evaluation it is exact and unsmoothed."""
-        memory = network.encode(network.embed(batch.source), batch.source_mask)
-        hidden = network.decode(batch.previous, memory)[batch.target_mask]  # [tokens, width]
-        target = batch.target[batch.target_mask]
-        if not network.training:
-            return F.cross_entropy(network.logits(hidden).float(), target)
+    def __call__(self, network: EncoderDecoder, batch: Batch, embedded: Tensor) -> Tensor:
+        """The mean training loss of a target token, given the source's embeddings."""
+        hidden, target = _decoded(network, batch, embedded)
         if not self.sampled:
             return F.cross_entropy(network.logits(hidden).float(), target, label_smoothing=self.smoothing)
         candidates, log_weights = self._candidates(batch)
@@ -42,3 +38,15 @@ class Likelihood:
         drawn = self.rare[torch.randperm(len(self.rare))[: self.rare_draws]].to(device)
         candidates = torch.cat([certain, drawn]).unique()
         return candidates, ~torch.isin(candidates, certain) * math.log(len(self.rare) / self.rare_draws)
+
+
+def log_probs(network: EncoderDecoder, batch: Batch, embedded: Tensor) -> Tensor:
+    """The exact log-probability of each target token, row after row: [tokens]."""
+    hidden, target = _decoded(network, batch, embedded)
+    return -F.cross_entropy(network.logits(hidden).float(), target, reduction="none")
+
+
+def _decoded(network: EncoderDecoder, batch: Batch, embedded: Tensor) -> tuple[Tensor, Tensor]:
+    """The decoder's states [tokens, width] and the tokens to predict [tokens], without padding."""
+    hidden = network.decode(batch.previous, network.encode(embedded, batch.source_mask))
+    return hidden[batch.target_mask], batch.target[batch.target_mask]
