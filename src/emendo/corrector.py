@@ -16,7 +16,7 @@ from emendo.runtime.exported import ExportedEngine
 from emendo.runtime.selection import Selection
 from emendo.text import formats
 from emendo.text.documents import Document, Progress, Sentence
-from emendo.text.edits import Correction, apply_edits
+from emendo.text.edits import Correction, Edit, apply_edits
 
 Folder = str | os.PathLike[str]
 # Batches start small, so that the first results come soon, and grow until the engine runs at its best.
@@ -32,16 +32,18 @@ class _Setup:
     device: str
 
     def engine(self) -> Engine:
-        exported = [load_description(folder).runtime == "onnx" for folder in self.folders]
+        # The embedded model's place is looked up here, since a pickle may be opened on another machine.
+        folders = self.folders or (EMBEDDED,)
+        exported = [load_description(folder).runtime == "onnx" for folder in folders]
         if exported == [True] and self.beam == 1 and self.device != "cuda":
-            return ExportedEngine(self.folders[0], self.threads)
+            return ExportedEngine(folders[0], self.threads)
         with needs_extra("train", "an unexported model, an ensemble, a beam or CUDA"):
             from emendo.models.engine import TorchEngine
-        return TorchEngine(self.folders, self.beam, self.device, self.threads)
+        return TorchEngine(folders, self.beam, self.device, self.threads)
 
 
 class Corrector:
-    """Corrects text with the embedded model, a model folder, or several folders as an ensemble.
+    """Corrects text with the embedded model, a model folder, several as an ensemble, or an engine.
 
     `level` is "default" or "thorough"; `min_confidence` replaces the level's thresholds with one number.
     No edit touches one of `words`, or has one of the categories in `ignore`.
@@ -50,7 +52,7 @@ class Corrector:
 
     def __init__(
         self,
-        model: Folder | Sequence[Folder] | None = None,
+        model: Folder | Sequence[Folder] | Engine | None = None,
         threads: int | None = None,
         *,
         level: str = "default",
@@ -64,22 +66,24 @@ class Corrector:
             raise EmendoError("threads and beam must be at least 1")
         if device not in ("auto", "cpu", "cuda"):
             raise EmendoError(f"unknown device '{device}': choose from auto, cpu, cuda")
-        folders = [model] if isinstance(model, str | os.PathLike) else model or []
         self._selection = Selection(level, min_confidence, words, ignore)
-        self._setup = _Setup(tuple(Path(folder).absolute() for folder in folders), threads, beam, device)
-        self._load()
+        if isinstance(model, Engine):
+            self._load(model)
+        else:
+            folders = [model] if isinstance(model, str | os.PathLike) else model or []
+            self._load(_Setup(tuple(Path(folder).absolute() for folder in folders), threads, beam, device))
 
-    def _load(self) -> None:
-        # The embedded model's place is looked up here, since a pickle may be opened on another machine.
-        engine = replace(self._setup, folders=self._setup.folders or (EMBEDDED,)).engine()
+    def _load(self, setup: _Setup | Engine) -> None:
+        self._setup = setup
+        engine = setup.engine() if isinstance(setup, _Setup) else setup
         self._proposer, self.description = CachedProposer(engine), engine.description
 
-    def __getstate__(self) -> tuple[_Setup, Selection]:
+    def __getstate__(self) -> tuple[_Setup | Engine, Selection]:
         return self._setup, self._selection
 
-    def __setstate__(self, state: tuple[_Setup, Selection]) -> None:
-        self._setup, self._selection = state
-        self._load()
+    def __setstate__(self, state: tuple[_Setup | Engine, Selection]) -> None:
+        setup, self._selection = state
+        self._load(setup)
 
     def with_options(self, **options: Any) -> Self:
         """The same loaded model with another `level`, `min_confidence`, `words` or `ignore`."""

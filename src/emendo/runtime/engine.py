@@ -1,7 +1,7 @@
 """The protocol that the exported runtime and the torch models both sit behind."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from tokenizers import Tokenizer
 
@@ -15,6 +15,7 @@ class Hypothesis(NamedTuple):
     log_probs: list[float]
 
 
+@runtime_checkable
 class Engine(Protocol):
     tokenizer: Tokenizer
     description: Description

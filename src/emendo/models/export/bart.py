@@ -50,9 +50,10 @@ def decoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelP
         for name, part in zip(("keys", "values"), new, strict=True):
             cache = g.input(f"{name}.{number}", ["batch", bart.heads, "keys", size], FLOAT)
             own.append(g("ScatterND", cache, slots, g("Reshape", part, g.constant([0, bart.heads, size]))))
-            g.output(f"new_{name}.{number}", own[-1])
             source.append(g.input(f"source_{name}.{number}", ["batch", bart.heads, "sources", size], FLOAT))
         x = bart.attended(x, f"{layer}.self_attn", bart.on_grid(query), own[0], own[1], mask)
+        g.output(f"new_keys.{number}", own[0])
+        g.output(f"new_values.{number}", own[1])
         query = bart.on_grid(bart.linear(x, f"{layer}.encoder_attn.q_proj"))
         x = bart.attended(x, f"{layer}.encoder_attn", query, source[0], source[1], source_mask)
         x = bart.fed_forward(x, layer)

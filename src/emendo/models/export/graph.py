@@ -24,7 +24,10 @@ class Graph:
         return name
 
     def output(self, name: str, value: str) -> None:
-        self._nodes.append(helper.make_node("Identity", [value], [name]))
+        # Renamed, since an Identity node would copy it.
+        for node in self._nodes:
+            for names in (node.input, node.output):
+                names[:] = [name if old == value else old for old in names]
         self._outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
 
     def weight(self, name: str) -> str:

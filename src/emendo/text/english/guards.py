@@ -67,9 +67,11 @@ def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
     if any(shared_base(lower, other) for other in others):
         return True
     if is_name:
-        return not band(word) and any(band(other) > COMMON and _respells(lower, other, 4) for other in others)
-    if not band(word) and _is_derived(lower):
-        return any(_respells(lower, other, len(lower)) for other in others)
+        # Only names as well known as "English" or "Saturday" can be told from other people's names.
+        famous = [other for other in others if band(other) > COMMON + 1]
+        return not band(word) and len(word) > 5 and any(_respells(lower, other, 4) for other in famous)
+    if _is_derived(lower):
+        return any(OSA.distance(lower, other) == 1 for other in others)
     return any(_respells(lower, other, 2) for other in [*others, "".join(others)])
 
 

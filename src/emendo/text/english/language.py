@@ -30,8 +30,8 @@ def is_foreign(text: str) -> bool:
 
 
 def in_foreign_clause(text: str, start: int, end: int) -> bool:
-    """Whether a span reaches into a quotation or clause in another language."""
+    """Whether a span touches a quotation or clause in another language."""
     return any(
-        clause.start() < end and start < clause.end() and is_foreign(clause[0])
+        clause.start() <= end and start <= clause.end() and is_foreign(clause[0])
         for clause in CLAUSE.finditer(text)
     )

@@ -1,0 +1,103 @@
+"""Each case is a proposal, written as `before [old>new] after`, that a model is quite sure of."""
+
+import re
+
+import pytest
+
+import emendo
+from emendo.runtime.description import EMBEDDED, load_description, load_tokenizer
+from emendo.runtime.engine import Hypothesis
+
+
+class Parrot:
+    description, tokenizer = load_description(EMBEDDED), load_tokenizer(EMBEDDED)
+
+    def __init__(self, says):
+        self.tokens = self.tokenizer.encode(" ".join(says.split())).ids
+
+    def generate(self, sources):
+        return [Hypothesis(self.tokens, [0.0] * len(self.tokens)) for _ in sources]
+
+
+def sides(marked):
+    return (re.sub(r"\[([^>]*)>([^\]]*)\]", side, marked) for side in (r"\1", r"\2"))
+
+
+def corrected(source, target, format="text"):
+    return emendo.Corrector(Parrot(target)).correct(source, format).text
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "I do [not >]agree with that.",
+        "We [can>can't] come on Monday.",
+        "It took [three>two] days to get there.",
+        "It cost [15>50] pounds last year.",
+        "I met [Marek>Mark] at the station.",
+        "We flew to [Austria>Australia] in May.",
+        "The [sphygmomanometer>machine] was broken.",
+        "The [pretreatment>treatment] lasted a week.",
+        "The sky had a strange [colour>color] that day.",
+        "We [realized>realised] it too late.",
+        "They [travelled>traveled] all night.",
+        "We meet in the town [center>centre] today.",
+        "It was a [good>goodish-blorp] day for us.",
+        "She works for [NATO>Nato] these days.",
+        "We went to the shop[> and the shop and the shop and the shop] today.",
+        "I like [>like ]apples a lot.",
+        "[The weather is fine today>Subscribe to our channel for more].",
+        "It was late[, and all of us wanted to go home>].",
+    ],
+)
+def test_harm_is_refused(marked):
+    source, target = sides(marked)
+    assert corrected(source, target) == source
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "She [dont>doesn't] agree with that.",
+        "I have [fourty>forty] books at home.",
+        "We speak [english>English] in 3 [lesson>lessons].",
+        "I study [Englsh>English] at school.",
+        "It was a [surprize>surprise] for me.",
+        "The [goverment>government] has two [sphygmomanometer>sphygmomanometers].",
+        "We visited [>the ]Netherlands in 2019[>,] and liked it.",
+    ],
+)
+def test_corrections_pass(marked):
+    source, target = sides(marked)
+    assert corrected(source, target) == target
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        ("We discussed about\nthe plan.", "We discussed the plan.", "We discussed\nthe plan."),
+        ("We discussed\r\n  about the plan.", "We discussed the plan.", "We discussed\r\n  the plan."),
+        ("It is an every\nday thing.", "It is an everyday thing.", "It is an\neveryday thing."),
+        ("I go\noften there.", "I often go there.", "I often\ngo there."),
+        ("THEY IS VERY LATE.", "THEY are VERY LATE.", "THEY ARE VERY LATE."),
+        ("He said, stop” to me.", 'He said, "stop" to me.', "He said, “stop” to me."),
+        ("- buy some milk", "Buy some milk.", "- buy some milk"),
+    ],
+)
+def test_edits_fit_the_writers_layout(source, target, expected):
+    assert corrected(source, target) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        ("My sisters car is red .", "My sister's car is red.", "My sister 's car is red ."),
+        ("It is a well known song .", "It is a well-known song.", "It is a well-known song ."),
+        ("A well known e - book .", "A well-known e-book.", "A well - known e - book ."),
+        ("I ca n't came .", "I couldn't come.", "I could n't come ."),
+        ("Yes I can not", "Yes, I cannot.", "Yes , I can not ."),
+        ("The life is good , too .", "Life is good too.", "Life is good too ."),
+    ],
+)
+def test_edits_to_tokens_are_tokens(source, target, expected):
+    assert corrected(source, target, "tokenized") == expected

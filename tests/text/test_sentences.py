@@ -1,0 +1,40 @@
+import pytest
+
+from emendo.text import formats
+from emendo.text.documents import Document
+from emendo.text.tokenized import detokenize
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("One line\r\nwraps here. Another\nfollows.", ["One line wraps here.", "Another follows."]),
+        ("No stop\n \nNext paragraph", ["No stop", "Next paragraph"]),
+        (
+            "Dear Jo,\nI hope that you and your family are well.",
+            ["Dear Jo,", "I hope that you and your family are well."],
+        ),
+        ("My Holiday\nWe went away.", ["My Holiday", "We went away."]),
+        ("On Monday morning we met\nJohn at the station.", ["On Monday morning we met John at the station."]),
+        ("Buy these:\n- two eggs\n- some fresh\n  milk", ["Buy these:", "two eggs", "some fresh milk"]),
+        ("He turned\n12. Then he left.", ["He turned 12.", "Then he left."]),
+        ("It’s “fine” 🎉, he\u00adre.", ['It\'s "fine" , here.']),
+        ("See (https://a.example/b_c), or a.txt now.", ["See (example.com), or example.com now."]),
+    ],
+)
+def test_what_the_model_reads(text, expected):
+    sentences = Document(text, formats.passages(text, "text")).sentences("en")
+    assert [sentence.text for sentence in sentences] == expected
+
+
+@pytest.mark.parametrize(
+    ("tokens", "text"),
+    [
+        ('" I ca n\'t , " she said .', '"I can\'t," she said.'),
+        ("The boys ' well - known team ( ours ) won $ 5 !", "The boys' well-known team (ours) won $5!"),
+        ("He left - it was late .", "He left - it was late."),
+        ("`` Yes '' , I can not .", '"Yes", I cannot.'),
+    ],
+)
+def test_detokenize(tokens, text):
+    assert detokenize(tokens) == text
