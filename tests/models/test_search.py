@@ -100,7 +100,7 @@ def test_with_room_for_every_path_the_best_score_per_token_wins(seed):
 @given(st.integers(1, 700), st.integers(1, 12), st.integers(0, 99))
 def test_choosing_by_blocks_is_top_k(candidates, k, seed):
     scores, k = torch.randn(3, candidates, generator=seeded(seed)), min(k, candidates)
-    values, numbers = best(scores.clone(), k)
+    values, numbers = best(scores, k)
     assert values.equal(scores.topk(k).values)
     assert values.equal(scores.gather(1, numbers))
 
@@ -108,7 +108,7 @@ def test_choosing_by_blocks_is_top_k(candidates, k, seed):
 def test_sparing_hopeless_candidates_their_noise_changes_no_odds():
     scores = torch.full((8000, 512), -30.0)
     scores[:, ::50] = -torch.arange(11.0)
-    values, lazily = best(scores.clone(), 2, beta=8, rng=seeded(0))
+    values, lazily = best(scores, 2, beta=8, rng=seeded(0))
     literally = (scores + 8 * torch.rand(scores.shape, generator=seeded(1))).topk(2)
     for place in range(2):
         odds = [chosen[:, place].bincount(minlength=512) / 8000 for chosen in (lazily, literally.indices)]

@@ -1,6 +1,6 @@
 """Searching for many sentences' outputs, in batches of one length."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import torch
 from torch.nn.utils import parametrize
@@ -8,6 +8,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from emendo.models.ensemble import Ensemble
 from emendo.models.interface import EncoderDecoder
+from emendo.models.products import quickest_products
 from emendo.models.search import Choice, beam_search, best
 from emendo.runtime.description import SpecialTokens
 from emendo.runtime.engine import Hypothesis, output_limit
@@ -25,17 +26,20 @@ def generate(
     beam: int = 1,
     choose: Choice = best,
     batch_tokens: int = BATCH_TOKENS,
+    limit: Callable[[int], int] = output_limit,
 ) -> list[Hypothesis]:
     """One hypothesis for each source. A batch holds about `batch_tokens` source tokens, times the beam."""
-    device = next(networks[0].parameters()).device
+    weight = next(networks[0].parameters())
+    device = weight.device
     found: dict[int, Hypothesis] = {}
-    with parametrize.cached():  # Weights are normalised once, not at every step.
+    # ConvS2S's weights are normalised once, not at every step.
+    with parametrize.cached(), quickest_products(weight):
         for numbers in _batches([len(source) for source in sources], batch_tokens // beam):
             rows = [torch.tensor(sources[number]) for number in numbers]
             source = pad_sequence(rows, batch_first=True, padding_value=special.pad).to(device)
             lengths = torch.tensor([len(row) for row in rows], device=device)
             mask = torch.arange(source.size(1), device=device) < lengths[:, None]
-            limits = torch.tensor([output_limit(len(row)) for row in rows], device=device)
+            limits = torch.tensor([limit(len(row)) for row in rows], device=device)
             hypotheses = beam_search(Ensemble(networks, source, mask), limits, special, beam, choose)
             found.update(zip(numbers, hypotheses, strict=True))
     return [found[number] for number in range(len(sources))]

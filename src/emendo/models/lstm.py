@@ -41,6 +41,7 @@ class Lstm(FromScratch):
         self.decoder = nn.ModuleList(
             Cell(width if number else 2 * width, width) for number in range(shape.decoder_layers)
         )
+        self.bridge = nn.Linear(width, shape.decoder_layers * width)
         self.key = nn.Linear(width, width, bias=False)
         self.attentional = nn.Linear(2 * width, width)
 
@@ -57,15 +58,18 @@ class Lstm(FromScratch):
         return torch.cat([self._advance(word, state) for word in self._words(previous).split(1, 1)], 1)
 
     def begin(self, memory: Memory) -> State:
-        # Luong's "general" score is unscaled, so this undoes the scaling in `attend`.
-        keys = self.key(memory.states) * self.shape.width**0.5
+        # Luong's "general" score, but scaled: unscaled, it saturates at the rates that Adam is run at.
+        keys = self.key(memory.states)
         source = {
             "keys": keys[:, None],
             "values": memory.states.to(keys.dtype)[:, None],
             "mask": memory.mask[:, None, None],
         }
-        names = [f"{part}{number}" for part in ("hidden", "cell") for number in range(len(self.decoder))]
-        return State(source, dict.fromkeys(["fed", *names], keys.new_zeros(len(keys), 1, keys.size(2))))
+        own = {"fed": torch.zeros_like(keys[:, :1])}
+        # At the first word, the backward LSTM has read the whole source.
+        for number, cell in enumerate(self.bridge(memory.states[:, :1]).chunk(len(self.decoder), 2)):
+            own |= {f"hidden{number}": cell.tanh(), f"cell{number}": cell}
+        return State(source, own)
 
     def step(self, previous: Tensor, state: State) -> Tensor:
         return self._advance(self._words(previous), state)

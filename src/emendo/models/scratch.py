@@ -61,8 +61,7 @@ class FromScratch(EncoderDecoder):
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor, visible: Tensor) -> Tensor:
     """Scaled dot-product attention over [..., length, width]; `visible` is [..., queries or 1, keys]."""
-    if queries.is_cpu and queries.requires_grad:
-        # On sentences this short, the fused kernel's backward pass is ten times slower on a CPU.
-        scores = queries @ keys.mT * queries.size(-1) ** -0.5
-        return scores.masked_fill(~visible, -math.inf).softmax(-1) @ values
+    if queries.is_cpu:  # There the fused kernel is the slower on sentences this short, most of all backwards.
+        scores = (queries @ keys.mT).mul_(queries.size(-1) ** -0.5)
+        return scores.add_(torch.where(visible, 0, -math.inf).to(scores.dtype)).softmax(-1) @ values
     return F.scaled_dot_product_attention(queries, keys, values, visible)

@@ -1,8 +1,8 @@
 """Beam search, and its noisy form (Xie et al. 2018) as Koyama et al. use it for back-translation.
 
-"At every step of beam search, rβ is added as noise to the score of each hypothesis, where r is drawn
-uniformly from [0, 1]." Here every candidate gets its own r before the best are chosen, and the noise stays
-in the scores of those that survive. β = 0 is plain beam search.
+At every step, rβ is added as noise to the score of each hypothesis, where r is drawn uniformly from [0, 1]
+and β sets the size of the noise. Every candidate gets its own r before the best are chosen, and the noise
+stays in the scores of those that survive. β = 0 is plain beam search.
 """
 
 import math
@@ -32,28 +32,30 @@ def in_blocks(scores: Tensor) -> Tensor:
 def best(
     scores: Tensor, k: int, beta: float = 0, rng: torch.Generator | None = None
 ) -> tuple[Tensor, Tensor]:
-    """The `Choice` of the k highest of score + rβ. It overwrites `scores`."""
+    """The `Choice` of the k highest of score + rβ."""
     blocks = in_blocks(scores)
-    peaks = blocks.amax(2)
-    leading = min(k, peaks.size(1))
-
-    def add_noise(where: Tensor) -> None:
-        chosen = blocks[where]
-        r = torch.rand(chosen.shape, generator=rng, device=chosen.device)
-        blocks[where] = noisy = chosen + r * beta
-        peaks[where] = noisy.amax(1)
-
-    def kth_peak() -> Tensor:
-        return peaks.topk(leading).values[:, -1:]
-
+    peaks = blocks.amax(2)  # [batch, blocks]
     if beta:
+        clean, blocks = blocks.flatten(0, 1), torch.empty_like(blocks)
+
+        def add_noise(where: Tensor) -> None:
+            rows = where.flatten().nonzero().flatten()
+            r = torch.rand(len(rows), BLOCK, generator=rng, device=rows.device)
+            noisy = clean.index_select(0, rows).add_(r, alpha=beta)
+            blocks.view(-1, BLOCK).index_copy_(0, rows, noisy)
+            peaks.view(-1)[rows] = noisy.amax(1)
+
         # Only a candidate within β of the k-th best can win, so noise for the rest need not be drawn.
         # The leaders get theirs first, which raises that bar.
-        add_noise(leaders := peaks >= kth_peak())
-        add_noise(~leaders & (peaks + beta > kth_peak()))
-    winners = peaks.topk(leading).indices
+        add_noise(leaders := peaks >= _kth_best(peaks, 4 * k))
+        add_noise(~leaders & (peaks + beta >= _kth_best(peaks, k)))
+    winners = peaks.topk(min(k, peaks.size(1))).indices
     scores, places = blocks.take_along_dim(winners[..., None], 1).flatten(1).topk(k)
     return scores, winners.gather(1, places // BLOCK) * BLOCK + places % BLOCK
+
+
+def _kth_best(scores: Tensor, k: int) -> Tensor:
+    return scores.topk(min(k, scores.size(1))).values[:, -1:]
 
 
 def beam_search(
@@ -65,7 +67,7 @@ def beam_search(
     left, or at its limit, where an unfinished hypothesis is returned only for want of a finished one.
     """
     batch, device = len(limits), limits.device
-    results: dict[int, tuple[tuple[bool, float], Hypothesis]] = {}
+    results: list[list[tuple[tuple[bool, float], Hypothesis]]] = [[] for _ in range(batch)]
     sentences = torch.arange(batch, device=device)  # those still being searched
     places = torch.full((batch, 1), beam, device=device)
     scores = torch.zeros(batch, 1, device=device)  # [batch, beam]
@@ -73,26 +75,19 @@ def beam_search(
     log_probs = torch.zeros(batch, 1, 0, device=device)  # [batch, beam, length], free of noise
 
     for length in range(1, int(limits.max()) + 1):
-        following = model.log_probs(tokens[..., -1])  # [batch, beam, vocabulary]
-        vocabulary = following.size(2)
-        scores, chosen = choose((scores[..., None] + following).flatten(1), min(beam, vocabulary))
+        candidates = model.log_probs(tokens[..., -1]).add_(scores[..., None])  # [batch, beam, vocabulary]
+        vocabulary, candidates, before = candidates.size(2), candidates.flatten(1), scores
+        scores, chosen = choose(candidates, min(beam, vocabulary))
         origins, latest = chosen // vocabulary, chosen % vocabulary
         tokens = _extended(tokens, origins, latest)
-        log_probs = _extended(log_probs, origins, following.flatten(1).gather(1, chosen))
+        log_probs = _extended(log_probs, origins, candidates.gather(1, chosen) - before.gather(1, origins))
 
         alive = torch.arange(scores.size(1), device=device) < places
         finished = latest == special.end
         stopped = alive & (finished | (limits[sentences, None] == length))
-        for row, place in stopped.nonzero().tolist():
-            sentence, merit = (
-                int(sentences[row]),
-                (bool(finished[row, place]), float(scores[row, place]) / length),
-            )
-            if sentence not in results or merit > results[sentence][0]:
-                results[sentence] = (
-                    merit,
-                    Hypothesis(tokens[row, place, 1:].tolist(), log_probs[row, place].tolist()),
-                )
+        parts = sentences[:, None].expand_as(latest), finished, scores / length, tokens[..., 1:], log_probs
+        for sentence, ended, score, *output in zip(*(part[stopped].tolist() for part in parts), strict=True):
+            results[sentence].append(((ended, score), Hypothesis(*output)))
 
         alive &= ~stopped
         scores, places = scores.masked_fill(~alive, -math.inf), alive.sum(1, keepdim=True)
@@ -104,7 +99,7 @@ def beam_search(
             sentences, places, scores, tokens, log_probs = (
                 part[kept] for part in (sentences, places, scores, tokens, log_probs)
             )
-    return [results[sentence][1] for sentence in range(batch)]
+    return [max(found)[1] for found in results]
 
 
 def _extended(history: Tensor, origins: Tensor, latest: Tensor) -> Tensor:

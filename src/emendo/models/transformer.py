@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 import torch
-import torch.nn.functional as F
 from pydantic import PositiveInt, model_validator
 from torch import Tensor, nn
 
@@ -35,13 +34,13 @@ class Attention(nn.Module):
         self.output = nn.Linear(shape.width, shape.width)
 
     def entries(self, states: Tensor) -> Tensor:
-        """[batch, length, width] -> keys and values, [batch, 2, heads, length, width / heads]."""
-        entries: Tensor = self.key_value(states).unflatten(2, (2, self.heads, -1)).permute(0, 2, 3, 1, 4)
+        """[batch, length, width] -> keys and values, [batch, heads, 2, length, width / heads]."""
+        entries: Tensor = self.key_value(states).unflatten(2, (2, self.heads, -1)).permute(0, 3, 2, 1, 4)
         return entries
 
     def forward(self, states: Tensor, entries: Tensor, visible: Tensor) -> Tensor:
         queries = self.query(states).unflatten(2, (self.heads, -1)).transpose(1, 2)
-        keys, values = entries.unbind(1)
+        keys, values = entries.unbind(2)
         output: Tensor = self.output(attend(queries, keys, values, visible).transpose(1, 2).flatten(2))
         return output
 
@@ -122,7 +121,10 @@ class Transformer(FromScratch):
         def with_past(name: str, entries: Tensor) -> Tensor:
             cache, end = state.shared.get(name, entries), ancestry.size(2)
             if cache.size(3) < end:
-                cache = F.pad(cache, (0, 0, 0, end))  # Doubling spares most steps a copy.
+                # Room for as many steps as the source has tokens, or twice as many as so far.
+                room = max(2 * end, beam * state.shared["mask"].size(3))
+                full, cache = cache, cache.new_empty(*cache.shape[:3], room, cache.size(4))
+                cache[:, :, :, : full.size(3)] = full
             cache[:, :, :, end - beam : end] = entries
             state.shared[name] = cache
             return cache[:, :, :, :end]
