@@ -90,6 +90,8 @@ def _print(report: "Report") -> None:
         table.add_row(f"dropped: {reason}", f"{count:,}")
     table.add_row("edited pairs", *(f"{profile.edited / max(1, profile.pairs):.1%}" for profile in profiles))
     table.add_row("edit rate", *(f"{profile.edit_rate:.1%}" for profile in profiles))
+    if report.aim is not None:
+        table.add_row("  aimed at", f"{report.aim:.1%}")
     table.add_row("share of the edits:")
     for kind, _ in (report.pseudo + (report.real or report.pseudo)).types.most_common():
         shares = (profile.types[kind] / max(1, profile.types.total()) for profile in profiles)

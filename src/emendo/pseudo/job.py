@@ -85,14 +85,15 @@ def _plan(
 ) -> Report:
     """The report before any pair is made: the real data's profile, and the strength of the noise."""
     real, strength = Profile.of(learner, corrupt.language), config.strength
+    report = Report(settings=settings, real=real if learner else None)
     if strength == "auto":
+        report.aim = config.edit_rate or real.edit_rate
         sample = list(clean.sample(CALIBRATION_SENTENCES))
         strength = calibrate(
             lambda tried: corrupt(sample, tried, Random(config.seed)).profile,
-            config.edit_rate or real.edit_rate,
+            report.aim,
             first=PAPER_BETA if config.temperature is None else 1.0,
         )
-    report = Report(settings=settings, real=real if learner else None)
     if config.temperature is not None:
         report.temperature = strength
     elif config.models:

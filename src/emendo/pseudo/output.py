@@ -23,6 +23,8 @@ class Report(BaseModel):
     """All that the pairs depend on. Inputs are named by their digests, so that they may move."""
     beta: float | None = None
     temperature: float | None = None
+    aim: float | None = None
+    """The edit rate that calibration aimed at."""
     real: Profile | None = None
     pseudo: Profile | None = None
 
