@@ -26,6 +26,13 @@ class Change(NamedTuple):
     end: int
     replacement: str
 
+    def clings_left(self, text: str) -> bool:
+        """Which side an insertion at the edge of a link or of emphasis goes on.
+
+        The side of the space is the outside, but a word's new ending stays with the word.
+        """
+        return text[self.start - 1 : self.start].isspace() or self.replacement[:1].isalpha()
+
 
 class Passage:
     """A paragraph, a heading, a cell: prose that no sentence runs out of.
@@ -52,17 +59,28 @@ class Passage:
 
     def place(self, change: Change) -> Change | None:
         """A change to `text` as a change to the document, unless it would touch or cross markup."""
-        homes = [index for index in self._holding(change.start, change.end) if self.pieces[index].editable]
-        if not homes:
+        if (index := self._home(change)) is None:
             return None
-        # Between two pieces, the one on the side of the space is the one outside the link or emphasis.
-        index = homes[0] if self.text[change.start - 1 : change.start].isspace() else homes[-1]
         start = self._offset(index, change.start, False)
         return Change(start, start + change.end - change.start, change.replacement)
 
-    def _holding(self, start: int, end: int) -> Iterator[int]:
-        first = max(bisect_left(self._starts, end) - 1, 0)
-        yield from range(first, min(bisect_right(self._starts, start), len(self.pieces)))
+    def home(self, change: Change) -> Piece | None:
+        """The editable piece that holds the whole of a change."""
+        return None if (index := self._home(change)) is None else self.pieces[index]
+
+    def between(self, start: int, end: int) -> Iterator[Piece]:
+        """The pieces that read as `text[start:end]`, the outer ones cut to fit."""
+        for index in range(bisect_right(self._starts, start) - 1, bisect_left(self._starts, end)):
+            first, last = max(start, self._starts[index]), min(end, self._starts[index + 1])
+            span = self._offset(index, first, False), self._offset(index, last, True)
+            yield Piece(*span, self.text[first:last], self.pieces[index].editable)
+
+    def _home(self, change: Change) -> int | None:
+        first = max(bisect_left(self._starts, change.end) - 1, 0)
+        holding = range(first, min(bisect_right(self._starts, change.start), len(self.pieces)))
+        if not (homes := [index for index in holding if self.pieces[index].editable]):
+            return None
+        return homes[0] if change.clings_left(self.text) else homes[-1]
 
     def _offset(self, index: int, position: int, is_end: bool) -> int:
         piece = self.pieces[index]

@@ -9,18 +9,26 @@ from emendo.text.passages import Passage
 
 EXTENSIONS: dict[str, tuple[str, ...]] = {
     "text": (".txt",),
+    "markdown": (".md", ".markdown", ".qmd", ".rmd"),
+    "latex": (".tex", ".ltx"),
+    "html": (".html", ".htm", ".xhtml"),
+    "docx": (".docx", ".docm"),
     "lines": (),
     "tokenized": (),
 }
 
 
-def passages(document: str, format: str) -> Iterator[Passage]:
+def require(format: str) -> None:
     if format not in EXTENSIONS:
         raise EmendoError(f"unknown format '{format}': choose from {', '.join(EXTENSIONS)}")
+
+
+def passages(document: str, format: str) -> Iterator[Passage]:
+    require(format)
     # Imported on demand, so that plain text does not wait for the markup parsers to load.
     found: Iterator[Passage] = import_module(f"{__name__}.{format}").passages(document)
     return found
 
 
-def format_of(path: Path) -> str:
-    return next((name for name, endings in EXTENSIONS.items() if path.suffix.lower() in endings), "text")
+def format_of(path: Path, unknown: str = "text") -> str:
+    return next((name for name, endings in EXTENSIONS.items() if path.suffix.lower() in endings), unknown)
