@@ -1,23 +1,14 @@
 """`emendo correct`."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from emendo.cli import options
+from emendo.cli import inputs
+from emendo.cli.options import Device, Level, MinConfidence, Models, Threads
 from emendo.errors import EmendoError
-
-if TYPE_CHECKING:
-    from emendo.cli.output import Source
-    from emendo.corrector import Corrector
-    from emendo.text.edits import Edit
-
-# Shorter jobs, in characters, are over before a progress bar could be read.
-LONG_JOB = 20_000
 
 
 def correct(
@@ -28,25 +19,29 @@ def correct(
     diff: Annotated[bool, typer.Option("--diff", help="Print a unified diff.")] = False,
     in_place: Annotated[bool, typer.Option("--in-place", help="Rewrite the files.")] = False,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write to this file.")] = None,
-    format: Annotated[
-        str | None, typer.Option(metavar="text", help="By default, by the file's extension, else text.")
-    ] = None,
+    format: inputs.Format = None,
     lines: Annotated[bool, typer.Option("--lines", help="Each line is one sentence.")] = False,
     tokenized: Annotated[bool, typer.Option("--tokenized", help="--lines, with tokens in and out.")] = False,
-    level: options.Level = "default",
-    min_confidence: options.MinConfidence = None,
-    words: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your own words, one a line, which are never touched.")
-    ] = None,
-    models: options.Models = None,
+    level: Level = "",
+    min_confidence: MinConfidence = None,
+    ignore: inputs.Ignore = None,
+    words: inputs.Words = None,
+    config: inputs.Config = None,
+    models: Models = None,
     beam: Annotated[int, typer.Option(metavar="N", help="Search with a beam this wide, on torch.")] = 1,
-    threads: options.Threads = None,
-    device: options.Device = "auto",
+    threads: Threads = None,
+    device: Device = "auto",
 ) -> None:
-    """Correct files, and print the corrected text."""
+    """Correct files, and print the corrected text.
+
+    With --out or --in-place, a Word file gets its corrections as tracked changes.
+    """
+    from emendo.checking.settings import Settings, SettingsFinder
     from emendo.cli import output
     from emendo.corrector import Corrector
-    from emendo.files import read_lines, write_bytes
+    from emendo.files import write_bytes
+    from emendo.text.formats import format_of
+    from emendo.text.formats.source import Source
 
     _at_most_one({"--diff": diff, "--in-place": in_place, "--out": out})
     _at_most_one({"--diff": diff, "--in-place": in_place, "--json": as_json})
@@ -55,26 +50,30 @@ def correct(
         raise EmendoError("--in-place needs files, not standard input")
     if out and len(files or []) > 1 and not as_json:
         raise EmendoError("--out takes one input; use --in-place for several")
-    if out and not out.absolute().parent.is_dir():
-        raise EmendoError(f"cannot write {out}: there is no folder {out.parent}")
+    inputs.require_folder(out)
     format = "tokenized" if tokenized else "lines" if lines else format
-    sources = [output.Source.read(path, format) for path in files or [Path("-")]]
-    own_words = read_lines(words) if words else []
-    corrector = Corrector(
-        models, threads, level=level, min_confidence=min_confidence, words=own_words, beam=beam, device=device
-    )
+    sources = [Source.read(path, format) for path in files or [Path("-")]]
+    if out and format_of(out) == "docx" and (as_json or not sources[0].word):
+        raise EmendoError(f"cannot write {out}: only a Word file's tracked changes make a Word file")
+    # A benchmark's result must not depend on the folder that it is run in.
+    finder = SettingsFinder(config) if config or not tokenized else None
+    overrides = inputs.overrides(level, min_confidence, words, ignore)
+    settings = [(finder.for_file(s.path) if finder else Settings()).overridden(**overrides) for s in sources]
+    corrector = Corrector(models, threads, beam=beam, device=device)
 
     on_screen = sys.stdout.isatty() and not (out or in_place)
     render = output.as_json if as_json else output.as_diff if diff else output.as_text
     kept: list[bytes] = []
-    for source in sources:
-        chunks = render(source, _edits(corrector, source, show_progress=not on_screen), on_screen)
+    for source, own in zip(sources, settings, strict=True):
+        edits = inputs.edits(own.configure(corrector), source, show_progress=not on_screen)
         if in_place:
-            source.rewrite(b"".join(chunks))
+            source.rewrite(edits)
+        elif out and format_of(out, unknown=source.format) == "docx" and not as_json:
+            kept.append(source.corrected(edits))
         elif out:
-            kept += chunks
+            kept += render(source, edits, on_screen)
         else:
-            for chunk in chunks:
+            for chunk in render(source, edits, on_screen):
                 typer.echo(chunk, nl=False)
     if out:
         write_bytes(out, b"".join(kept))
@@ -83,17 +82,3 @@ def correct(
 def _at_most_one(flags: dict[str, object]) -> None:
     if len(given := [name for name, value in flags.items() if value]) > 1:
         raise EmendoError(f"{given[0]} and {given[1]} do not go together")
-
-
-def _edits(corrector: "Corrector", source: "Source", show_progress: bool) -> Iterator["Edit"]:
-    text = source.file.text
-    bar = None
-    if show_progress and len(text) > LONG_JOB:
-        from emendo.cli.progress import progress_bar
-
-        bar = progress_bar("Correcting")
-    with bar or nullcontext() as show:
-        for position, edits in corrector.stream(text, source.format):
-            yield from edits
-            if show:
-                show(position, len(text), str(source.path))

@@ -1,45 +1,20 @@
-"""An input of `emendo correct`, and the forms in which its correction is written."""
+"""The forms in which `emendo correct` prints a correction."""
 
 import json
 import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from itertools import groupby
-from pathlib import Path
-from typing import Self
 
 import typer
 
-from emendo.errors import EmendoError
-from emendo.files import TextFile, decode, write_bytes
 from emendo.text.edits import Edit, apply_edits
-from emendo.text.formats import format_of
+from emendo.text.formats.source import Source
 
 CONTEXT_LINES = 3
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x0c\x0e-\x1f\x7f-\x9f]")
-
-
-@dataclass(frozen=True)
-class Source:
-    path: Path
-    file: TextFile
-    format: str
-
-    @classmethod
-    def read(cls, path: Path, format: str | None) -> Self:
-        if path == Path("-"):
-            return cls(path, decode(sys.stdin.buffer.read(), "standard input"), format or "text")
-        return cls(path, decode(path.read_bytes(), path), format or format_of(path))
-
-    def rewrite(self, corrected: bytes) -> None:
-        current = self.path.read_bytes()
-        if current == corrected:
-            return
-        if current != self.file.encode(self.file.text):
-            raise EmendoError(f"{self.path} changed while it was being corrected, and was left alone")
-        write_bytes(self.path, corrected)
 
 
 def as_text(source: Source, edits: Iterable[Edit], on_screen: bool) -> Iterator[bytes]:

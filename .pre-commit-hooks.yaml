@@ -1,0 +1,8 @@
+- id: emendo
+  name: emendo
+  description: Check the grammar of Markdown, LaTeX, HTML and Word files.
+  entry: emendo check
+  language: python
+  files: (?i)\.(md|markdown|qmd|rmd|tex|ltx|html?|xhtml|docx)$
+  # One process loads the model once, and uses every core itself.
+  require_serial: true
