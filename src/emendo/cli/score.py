@@ -1,5 +1,6 @@
 """`emendo score`."""
 
+import gc
 import json
 import os
 import warnings
@@ -57,6 +58,7 @@ def m2(
     as_json: Json = False,
 ) -> None:
     """MaxMatch, the metric of CoNLL-2014."""
+    _stop_collecting_garbage()
     from emendo.scoring.m2 import M2
 
     with plain_warnings():
@@ -73,6 +75,7 @@ def gleu(
     as_json: Json = False,
 ) -> None:
     """GLEU, the metric of JFLEG."""
+    _stop_collecting_garbage()
     from emendo.scoring.gleu import Gleu
 
     with plain_warnings():
@@ -95,10 +98,16 @@ def errant(
 ) -> None:
     """ERRANT, the metric of BEA-2019."""
     from emendo.scoring.errant import Errant
+    from emendo.scoring.inputs import warn
 
     with plain_warnings():
         written, annotated = _load_with_gold(hypothesis, gold)
-        result = Errant(annotated, beta, make_extractor(processes, cache)).score(written)
+        metric = Errant(annotated, beta, make_extractor(processes, cache))
+        if by and not metric.gold.has_errant_types:
+            warn(
+                f"{gold} does not have ERRANT's types, so this mixes two schemes; `emendo compare` retypes it"
+            )
+        result = metric.score(written)
     parts = {
         "by_type": result.by_type,
         "by_operation": result.by_operation,
@@ -151,6 +160,12 @@ def plain_warnings() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: typer.echo(f"emendo: warning: {message}", err=True)
         yield
+
+
+def _stop_collecting_garbage() -> None:
+    """M² and GLEU make no cycles, and looking for them, at exit too, takes a tenth of the command's time."""
+    gc.disable()
+    gc.freeze()
 
 
 def _load_with_gold(hypothesis: Path, gold: Path) -> tuple["Text", "Text"]:

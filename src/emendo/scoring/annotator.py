@@ -42,9 +42,12 @@ def _edits(source: Doc, corrected: Doc, words: Sequence[str], target: Target) ->
     if spans is None:
         start, tail = _shared_ends(words, target.tokens)
         middles = source[start : len(source) - tail], corrected[start : len(corrected) - tail]
+        # Aligning reads a token for every cell, which is far quicker from a list; merging needs spans again.
+        alignment = annotator.align(*map(list, middles))
+        alignment.orig, alignment.cor = middles
         spans = tuple(
             (start + edit.o_start, start + edit.o_end, start + edit.c_start, start + edit.c_end)
-            for edit in annotator.merge(annotator.align(*middles))
+            for edit in annotator.merge(alignment)
         )
     for span in spans:
         edit = annotator.import_edit(source, corrected, span, min=target.spans is not None)

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from emendo.errors import EmendoError
 
+OPERATIONS = ("M:", "R:", "U:")  # missing, replaced, unnecessary
+
 
 class Counts(NamedTuple):
     tp: int = 0
@@ -67,7 +69,7 @@ class FScore:
 
 def split_type(full_type: str) -> tuple[str, str]:
     """`R:VERB:SVA` is the operation `R` and the type `VERB:SVA`. A label of another scheme is kept whole."""
-    return (full_type[0], full_type[2:]) if full_type[:2] in ("M:", "R:", "U:") else ("?", full_type)
+    return (full_type[0], full_type[2:]) if full_type.startswith(OPERATIONS) else ("?", full_type)
 
 
 def total(counts: Iterable[Counts]) -> Counts:

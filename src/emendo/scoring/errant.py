@@ -1,6 +1,6 @@
 """The ERRANT score (Bryant et al. 2017), as in the BEA-2019 shared task."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from emendo.corpus.m2 import M2Edit, M2Sentence, is_m2, parse_m2
@@ -62,13 +62,11 @@ class Errant:
             proposed = self.extractor.extract(self.gold.sources, [(text.name, sentences)])
         return pair_up(proposed, self.gold.sentences)
 
-    def chosen_counts(self, stats: Sequence[ErrantStats]) -> list[Counts]:
-        return [match.counts for match in choose(stats, self.beta)]
+    def sentence_counts(self, hypothesis: Input) -> list[Counts]:
+        return [match.counts for match in self.matches(hypothesis)]
 
     def corpus_score(self, stats: Sequence[ErrantStats]) -> FScore:
-        verdicts = (verdict for match in choose(stats, self.beta) for verdict in match.verdicts())
-        by_type = total_by((edit.type, verdict) for edit, verdict in verdicts)
-        return FScore(total(by_type.values()), self.beta, self.signature, by_type)
+        return score_matches(choose(stats, self.beta), self.beta, self.signature)
 
     def _read_m2(self, text: Text) -> list[M2Sentence]:
         sentences = parse_m2(text.lines, text.name)
@@ -111,6 +109,11 @@ def choose(stats: Sequence[ErrantStats], beta: float) -> list[Match]:
         chosen.append(max(matches, key=merit))
         so_far = so_far.plus(chosen[-1].counts)
     return chosen
+
+
+def score_matches(matches: Iterable[Match], beta: float = 0.5, signature: str = "") -> FScore:
+    by_type = total_by((edit.type, verdict) for match in matches for edit, verdict in match.verdicts())
+    return FScore(total(by_type.values()), beta, signature, by_type)
 
 
 def _identity(edit: M2Edit) -> tuple[int, int, str]:

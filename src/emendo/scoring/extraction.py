@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from emendo.corpus.m2 import M2Edit, M2Sentence, applicable, apply_edits
 from emendo.errors import EmendoError, needs_extra
-from emendo.scoring.inputs import Input, Sentences, check_size, load, split_parallel, split_plain
+from emendo.scoring.inputs import Input, Sentences, check_size, load, split_parallel, split_source
 from emendo.scoring.parses import Parse, ParseCache, Words
 
 MODEL = "en_core_web_sm"
@@ -58,7 +58,7 @@ class Extractor:
     def annotate(self, source: Input, corrections: Sequence[Input]) -> list[M2Sentence]:
         """Typed M2 from parallel text, with one annotator for each of the corrections."""
         original = load(source, "source")
-        sources = split_plain(original)
+        sources = split_source(original)
         texts = [load(correction, "correction") for correction in corrections]
         return self.extract(
             sources, [(text.name, split_parallel(text, sources, original.name)) for text in texts]

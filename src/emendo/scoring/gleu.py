@@ -1,24 +1,24 @@
 """GLEU (Napoles et al. 2016), with the values that JFLEG's script gives on Python 2."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from itertools import chain
+from random import Random
+from struct import Struct
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from emendo.errors import EmendoError
-from emendo.scoring.inputs import Input, Sentences, load, split_parallel, split_plain, warn
+from emendo.scoring.inputs import Input, Sentences, load, split_parallel, split_source, warn
 from emendo.scoring.signature import digest, signature
 
 ORDER = 4
 DRAWS = 500
+ROW = Struct(f">{2 + 2 * ORDER}I")
 
 NGram = tuple[str, ...]
-# [sentence, reference, statistic]: the two lengths, then each order's matches, then each order's n-grams.
-GleuStats = NDArray[np.int64]
+# A sentence's row for each reference: the two lengths, each order's matches, and each order's n-grams.
+GleuStats = list[list[int]]
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,9 @@ class Gleu:
 
     def __init__(self, source: Input, references: Sequence[Input]) -> None:
         self.source = load(source, "source")
-        self.sources = split_plain(self.source)
-        if not any(self.sources):
-            raise EmendoError(f"{self.source.name} holds no sentences")
+        self.sources = split_source(self.source)
         if not references:
             raise EmendoError("GLEU needs at least one reference")
-        while not self.sources[-1]:
-            self.sources.pop()
         texts = [load(reference, f"reference {number}") for number, reference in enumerate(references)]
         self.references = [split_parallel(text, self.sources, self.source.name) for text in texts]
         self.signature = signature(
@@ -58,18 +54,17 @@ class Gleu:
     def score(self, hypothesis: Input) -> GleuScore:
         return self.corpus_score(self.sentence_stats(hypothesis))
 
-    def sentence_stats(self, hypothesis: Input) -> GleuStats:
+    def sentence_stats(self, hypothesis: Input) -> list[GleuStats]:
         text = load(hypothesis, "hypothesis")
         sentences = split_parallel(text, self.sources, self.source.name)
         self._warn_if_swapped(text.name, sentences)
         rows = zip(sentences, self.sources, *self.references, strict=True)
-        return np.array([list(_stats(*row)) for row in rows], dtype=np.int64)
+        return [_stats(*row) for row in rows]
 
-    def corpus_score(self, stats: GleuStats) -> GleuScore:
-        sentences, references, _ = stats.shape
-        rows, first = stats.reshape(sentences * references, -1), np.arange(sentences) * references
-        scores = gleu(np.array([rows.take(first + drawn, axis=0).sum(axis=0) for drawn in _draws(stats)]))
-        return GleuScore(float(scores.mean()), float(scores.std()), self.signature)
+    def corpus_score(self, stats: Sequence[GleuStats]) -> GleuScore:
+        scores = [gleu(totals) for totals in _draw_totals(stats)]
+        mean = math.fsum(scores) / DRAWS
+        return GleuScore(mean, math.dist(scores, [mean] * DRAWS) / math.sqrt(DRAWS), self.signature)
 
     def _warn_if_swapped(self, name: str, sentences: Sentences) -> None:
         if sentences == self.sources:
@@ -85,45 +80,50 @@ class Gleu:
         return sum(len(set(tokens).difference(*references)) for tokens, *references in rows)
 
 
-def gleu(totals: NDArray[Any]) -> NDArray[np.float64]:
-    """The score of statistics that are summed over sentences and lie along the last axis."""
-    defined = (totals > 0).all(axis=-1)
-    totals = np.where(totals > 0, totals, 1)
-    brevity = np.minimum(0, 1 - totals[..., 1] / totals[..., 0])
-    precision = np.log(totals[..., 2 : 2 + ORDER] / totals[..., 2 + ORDER :]).mean(axis=-1)
-    return np.where(defined, np.exp(brevity + precision), 0.0)
+def gleu(totals: Sequence[float]) -> float:
+    """The score of statistics that are summed over sentences."""
+    if not all(totals):
+        return 0.0
+    length, reference_length, *orders = totals
+    precision = sum(math.log(orders[n] / orders[ORDER + n]) for n in range(ORDER)) / ORDER
+    return math.exp(min(0.0, 1 - reference_length / length) + precision)
 
 
-def expected_stats(stats: GleuStats) -> NDArray[np.float64]:
-    """Each sentence's statistics, averaged over the draws."""
-    drawn = sum(np.eye(stats.shape[1])[draw] for draw in _draws(stats))
-    averages: NDArray[np.float64] = np.einsum("sr,srk->sk", drawn, stats) / DRAWS
-    return averages
-
-
-def _draws(stats: GleuStats) -> Iterator[NDArray[np.int64]]:
-    """Each draw's reference for each sentence: Python 2's `randint`, which is `int(random() * n)`."""
-    sentences, references, _ = stats.shape
-    generator = np.random.RandomState()
+def _draw_totals(stats: Sequence[GleuStats]) -> Iterator[Sequence[int]]:
+    """For each draw of one reference a sentence, the sum of their statistics."""
+    # With a row's statistics side by side in one integer, a single addition adds them all.
+    packed = [[int.from_bytes(ROW.pack(*row)) for row in rows] for rows in stats]
+    references = float(len(stats[0]))
     for draw in range(DRAWS):
-        generator.seed([draw * 101])  # a list seeds NumPy's Mersenne Twister as a number seeds Python's
-        yield (generator.random_sample(sentences) * references).astype(np.int64)
+        random = Random(draw * 101).random
+        # This is Python 2's `randint`; Python 3's draws other references, and so gives other scores.
+        total = sum([rows[math.floor(random() * references)] for rows in packed])
+        yield ROW.unpack(total.to_bytes(ROW.size))
 
 
-def _ngrams(tokens: list[str]) -> Iterator[NGram]:
+def _ngrams(tokens: list[str]) -> list[list[NGram]]:
     tails = [tokens[start:] for start in range(ORDER)]
-    return chain.from_iterable(zip(*tails[:n], strict=False) for n in range(1, ORDER + 1))
+    return [list(zip(*tails[:n], strict=False)) for n in range(1, ORDER + 1)]
 
 
-def _stats(tokens: list[str], source: list[str], *references: list[str]) -> Iterator[list[int]]:
-    written, given = Counter(_ngrams(tokens)), Counter(_ngrams(source))
+def _stats(tokens: list[str], source: list[str], *references: list[str]) -> GleuStats:
+    given, wanted = _ngrams(source), [_ngrams(reference) for reference in references]
+    rows = [[len(tokens), len(reference)] for reference in references]
+    for n, ngrams in enumerate(_ngrams(tokens)):
+        written = set(ngrams)
+        kept = written.intersection(given[n])
+        repeated = (
+            [item for item in Counter(ngrams).items() if item[1] > 1] if len(written) < len(ngrams) else []
+        )
+        for row, reference in zip(rows, wanted, strict=True):
+            matched = written.intersection(reference[n])
+            # An n-gram kept from the source is a penalty if the reference is wholly without it.
+            count = len(matched) - len(kept - matched)
+            for ngram, times in repeated:
+                if ngram in matched:
+                    count += min(times, reference[n].count(ngram)) - 1
+                elif ngram in kept:
+                    count -= min(times, given[n].count(ngram)) - 1
+            row.append(max(count, 0))
     possible = [max(len(tokens) - n, 0) for n in range(ORDER)]
-    for reference in references:
-        wanted = Counter(_ngrams(reference))
-        matches = [0] * ORDER
-        for ngram, count in written.items():
-            if ngram in wanted:
-                matches[len(ngram) - 1] += 1 if count == 1 else min(count, wanted[ngram])
-            elif ngram in given:  # kept from the source, where the reference changed it
-                matches[len(ngram) - 1] -= 1 if count == 1 else min(count, given[ngram])
-        yield [len(tokens), len(reference), *(max(count, 0) for count in matches), *possible]
+    return [row + possible for row in rows]

@@ -1,7 +1,9 @@
 """What a scorer is given, and the mistakes that people make in giving it."""
 
+import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +11,7 @@ from typing import NamedTuple
 from emendo.corpus.m2 import M2Sentence, is_m2, parse_m2
 from emendo.errors import EmendoError
 from emendo.files import read_lines
+from emendo.scoring.counts import OPERATIONS
 from emendo.scoring.signature import digest
 
 Sentences = Sequence[list[str]]
@@ -16,7 +19,8 @@ Sentences = Sequence[list[str]]
 SHIFTS = (1, -1, 2, -2, 3, -3)
 SHIFTED_RUN = 3  # lines that must be displaced alike before it is called a shift
 UNTOKENISED_SHARE = 0.2  # of lines
-PUNCTUATION = ".,;:!?"
+MARKS = ".,;:!?"
+MARK_AFTER_WORD = re.compile(rf"[{MARKS}](?<=\S.)")
 
 
 class InputWarning(UserWarning):
@@ -57,6 +61,13 @@ class Gold:
         self.sources = [sentence.tokens for sentence in self.sentences]
         self.digest = digest(lines)
 
+    @property
+    def has_errant_types(self) -> bool:
+        edits = (
+            edit for sentence in self.sentences for edits in sentence.annotations.values() for edit in edits
+        )
+        return all(edit.type == "UNK" or edit.type.startswith(OPERATIONS) for edit in edits)
+
 
 def check_not_swapped(hypothesis: Text, gold: Text) -> None:
     if is_m2(hypothesis.lines) and gold.lines and not is_m2(gold.lines):
@@ -66,7 +77,7 @@ def check_not_swapped(hypothesis: Text, gold: Text) -> None:
         )
 
 
-def split_plain(text: Text) -> list[list[str]]:
+def _split_plain(text: Text) -> list[list[str]]:
     if is_m2(text.lines) and any("|||" in line for line in text.lines):
         raise EmendoError(
             f"{text.name} is an M2 file, but plain text is needed, one tokenised sentence a line"
@@ -74,9 +85,18 @@ def split_plain(text: Text) -> list[list[str]]:
     return [line.split() for line in text.lines]
 
 
+def split_source(text: Text) -> list[list[str]]:
+    sentences = _split_plain(text)
+    if not any(sentences):
+        raise EmendoError(f"{text.name} holds no sentences")
+    while not sentences[-1]:
+        sentences.pop()
+    return sentences
+
+
 def split_parallel(text: Text, sources: Sentences, source_name: str) -> list[list[str]]:
     """The tokens of each line of a text that should correct the sources, line for line."""
-    sentences = split_plain(text)
+    sentences = _split_plain(text)
     while len(sentences) > len(sources) and not sentences[-1]:
         sentences.pop()
     shift = find_shift(sentences, sources)
@@ -87,7 +107,7 @@ def split_parallel(text: Text, sources: Sentences, source_name: str) -> list[lis
         )
     if shift:
         warn(f"{text.name} looks shifted from line {shift[0]} on: that line corrects sentence {shift[1]}")
-    glued = [n for n, pair in enumerate(zip(sentences, sources, strict=True), 1) if _is_glued(*pair)]
+    glued = list(_glued_lines(text.lines, sources))
     if len(glued) > UNTOKENISED_SHARE * len(sources):
         warn(
             f"{text.name} looks untokenised, but {source_name} is tokenised: punctuation is joined to "
@@ -100,27 +120,30 @@ def find_shift(sentences: Sentences, sources: Sentences) -> tuple[int, int] | No
     """The first line of a run that resembles other sources than its own, and its source, both from 1."""
 
     def likeness(line: int, source: int) -> float:
-        if line >= len(sentences) or not 0 <= source < len(sources):
+        if not (0 <= line < len(sentences) and 0 <= source < len(sources)):
             return 0.0
-        written, given = set(sentences[line]), set(sources[source])
-        return len(written & given) / (len(written | given) or 1)
+        written = set(sentences[line])
+        return len(written.intersection(sources[source])) / (len(written) or 1)
 
     def is_displaced(line: int, shift: int) -> bool:
         return likeness(line, line + shift) > likeness(line, line) + 0.2
 
-    for line in range(len(sentences)):
-        if likeness(line, line) < 0.8:
-            for shift in SHIFTS:
-                if all(is_displaced(line + ahead, shift) for ahead in range(SHIFTED_RUN)):
-                    return line + 1, line + shift + 1
+    for probe in range(0, len(sentences), SHIFTED_RUN):  # no run fits between two probes
+        if likeness(probe, probe) < 0.6:
+            for first, shift in product(range(probe - SHIFTED_RUN + 1, probe + 1), SHIFTS):
+                if all(is_displaced(line, shift) for line in range(first, first + SHIFTED_RUN)):
+                    return first + 1, first + shift + 1
     return None
 
 
-def _is_glued(tokens: list[str], source: list[str]) -> bool:
-    return tokens != source and any(
-        token[-1] in PUNCTUATION and token[:-1] in source and token[-1] in source
-        for token in set(tokens).difference(source)
-    )
+def _glued_lines(lines: Sequence[str], sources: Sentences) -> Iterator[int]:
+    """The numbers of the lines that join a word and a mark which the source has apart."""
+    for number, (line, source) in enumerate(zip(lines, sources, strict=False), 1):
+        if MARK_AFTER_WORD.search(line) and any(
+            token[-1] in MARKS and token not in source and token[:-1] in source and token[-1] in source
+            for token in line.split()
+        ):
+            yield number
 
 
 def check_size(name: str, sentences: Sentences, sources: Sentences, limit: int) -> None:

@@ -56,11 +56,15 @@ class M2:
             chosen.append(annotator)
         return chosen
 
-    def chosen_counts(self, stats: Sequence[M2Stats]) -> list[Counts]:
-        return [counts[annotator] for counts, annotator in zip(stats, self.choose(stats), strict=True)]
+    def sentence_counts(self, hypothesis: Input) -> list[Counts]:
+        """Each sentence's counts against its chosen annotator; their sum is the corpus's."""
+        return self._chosen(self.sentence_stats(hypothesis))
 
     def corpus_score(self, stats: Sequence[M2Stats]) -> FScore:
-        return FScore(total(self.chosen_counts(stats)), self.beta, self.signature)
+        return FScore(total(self._chosen(stats)), self.beta, self.signature)
+
+    def _chosen(self, stats: Sequence[M2Stats]) -> list[Counts]:
+        return [counts[annotator] for counts, annotator in zip(stats, self.choose(stats), strict=True)]
 
     def _rank(self, counts: Counts) -> tuple[float, int, float]:
         proposed, gold = counts.tp + counts.fp, counts.tp + counts.fn
