@@ -1,0 +1,32 @@
+"""One HTML file that needs nothing else: scores, plots, a heat map by type, and disputed sentences."""
+
+from collections.abc import Sequence
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from emendo import __version__
+from emendo.studies import plots, tables
+from emendo.studies.comparison import Comparison
+from emendo.studies.differences import disagreements
+
+
+def render_report(
+    comparisons: Sequence[Comparison], title: str = "Comparison of systems", sentences: bool = True
+) -> str:
+    """A page with a section for each comparison. Without `sentences` it quotes nothing from the test sets."""
+    environment = Environment(
+        loader=PackageLoader("emendo.studies"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.filters["percent"] = tables.percent
+    return environment.get_template("report.html").render(
+        title=title,
+        version=__version__,
+        sections=[(each, list(disagreements(each)) if sentences else []) for each in comparisons],
+        plots=plots,
+        tables=tables,
+    )
