@@ -1,5 +1,6 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from functools import partial
 from itertools import product
 
@@ -76,6 +77,14 @@ def test_noise_changes_the_output_but_not_its_log_probabilities(any_model):
     for source, (tokens, log_probs) in zip(SOURCES, found, strict=True):
         expected = full_pass(any_model, source, tokens)[range(len(tokens)), tokens]
         assert log_probs == pytest.approx(expected.tolist(), abs=1e-3)
+
+
+def test_a_search_in_bf16_scores_as_fp32_would(any_model):
+    rounded = deepcopy(any_model.network).to(torch.bfloat16)
+    found = generate([rounded], SOURCES, any_model.description.tokens, beam=3)
+    for source, (tokens, log_probs) in zip(SOURCES, found, strict=True):
+        expected = full_pass(any_model, source, tokens)[range(len(tokens)), tokens]
+        assert (torch.tensor(log_probs) - expected).abs().mean() < 0.15
 
 
 def test_a_beam_finds_what_greedy_search_misses():

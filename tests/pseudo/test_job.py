@@ -105,6 +105,9 @@ def test_other_work_is_never_replaced_or_mixed_in(run, tmp_path):
     (tmp_path / "mine").write_text("Precious.")
     with pytest.raises(EmendoError, match="mine exists"):
         run("mine", spelling=0.1)
+    (tmp_path / "essays.json").write_text('{"text": "Precious too."}')
+    with pytest.raises(EmendoError, match="not a job's"):
+        run("essays", spelling=0.1)
     assert (tmp_path / "mine").read_text() == "Precious."
 
     with pytest.raises(KeyboardInterrupt):

@@ -26,7 +26,7 @@ def in_blocks(scores: Tensor) -> Tensor:
     """[batch, candidates] -> [batch, blocks, BLOCK]. Whole blocks are far quicker to rule out than scores."""
     if spare := -scores.size(1) % BLOCK:
         scores = F.pad(scores, (0, spare), value=-math.inf)
-    return scores.unflatten(1, (-1, BLOCK))
+    return scores.view(len(scores), -1, BLOCK)
 
 
 def best(

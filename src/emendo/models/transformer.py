@@ -67,10 +67,13 @@ class Layer(nn.Module):
     ) -> Tensor:
         """`source` is the source's entries and its mask; `with_past` puts earlier entries before new ones."""
         attention = self.self_attention
-        sublayers = [lambda states: attention(states, with_past(attention.entries(states)), visible)]
+        sublayers: list[Callable[[Tensor], Tensor]] = [
+            lambda states: attention(states, with_past(attention.entries(states)), visible)
+        ]
         if source:
             sublayers.append(lambda states: self.source_attention(states, *source))
-        for sublayer, norm in zip([*sublayers, self.feed_forward], self.norms, strict=True):
+        sublayers.append(self.feed_forward)
+        for sublayer, norm in zip(sublayers, self.norms, strict=True):
             if self.pre_norm:
                 states = states + self.dropout(sublayer(norm(states)))
             else:

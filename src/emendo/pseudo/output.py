@@ -17,7 +17,7 @@ from emendo.pseudo.profile import Profile
 FORMAT_VERSION = 1
 
 
-class Report(BaseModel):
+class Report(BaseModel, extra="forbid"):
     format_version: int = FORMAT_VERSION
     settings: dict[str, Any]
     """All that the pairs depend on. Inputs are named by their digests, so that they may move."""
@@ -45,13 +45,13 @@ class Output:
 
     def earlier(self, settings: dict[str, Any]) -> Report | None:
         """The report of the same job, if it has been started. The work of another is never replaced."""
+        report = self.report() if self.report_path.exists() else None
         if not self.path.exists() and not any(self.parts.glob("*.json")):
             return None
-        if not self.report_path.exists() or (self.path.exists() and not self.report().pseudo):
+        if not report or (self.path.exists() and not report.pseudo):
             raise EmendoError(
                 f"{self.path if self.path.exists() else self.parts} exists: choose another --out"
             )
-        report = self.report()
         if changed := [key for key in settings if settings[key] != report.settings.get(key)]:
             raise EmendoError(
                 f"{self.path} was begun with other settings for {', '.join(changed)}: choose another --out"
@@ -103,4 +103,4 @@ def _load(kind: type[Stored], path: Path) -> Stored:
             raise EmendoError(f"{path} was made by a newer Emendo: upgrade to go on")
         return kind.model_validate(fields)
     except (ValueError, KeyError, TypeError) as error:
-        raise EmendoError(f"{path} is damaged: {str(error).splitlines()[0]}") from error
+        raise EmendoError(f"{path} is damaged, or not a job's: move it away") from error
