@@ -39,7 +39,7 @@ def install_from_conda_forge() -> None:
         raise OSError("the download does not have the expected hash")
     with (
         zipfile.ZipFile(io.BytesIO(package)) as outer,
-        zstandard.open(outer.open(f"pkg-{CONDA_NAME}.tar.zst")) as stream,
+        zstandard.ZstdDecompressor().stream_reader(outer.open(f"pkg-{CONDA_NAME}.tar.zst")) as stream,
         tarfile.open(fileobj=stream, mode="r|") as files,
     ):
         for member in files:

@@ -8,7 +8,7 @@ from emendo.scoring.m2 import M2
 
 SOURCES = [
     "The train leave at noon .",
-    "My sister keeps bees .",
+    "My fiancée keeps bees .",
     "Nobody knew why , or when .",
     "We painted a fence green .",
     "Snow fell all night .",
@@ -16,7 +16,7 @@ SOURCES = [
 ]
 EDIT = "A 2 3|||R:VERB:SVA|||leaves|||REQUIRED|||-NONE-|||0\n"
 GOLD = "".join(f"S {source}\n{EDIT * (line == 0)}\n" for line, source in enumerate(SOURCES))
-LINES = ["The train leaves at noon .", "My sister keeps bees !", *SOURCES[2:]]
+LINES = ["The train leaves at noon .", "My fiancée keeps bees !", *SOURCES[2:]]
 
 
 def text(lines):
@@ -58,6 +58,7 @@ def test_the_form_of_the_files_changes_nothing(score):
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         str.rstrip,
         lambda text: text + "\n\n",
+        lambda text: text.replace("\n", "\r"),
     ):
         result = score("m2", resave(HYPOTHESIS), resave(GOLD))
         assert (result.stdout, result.stderr) == (plain.stdout, b"")
@@ -88,8 +89,12 @@ def test_a_mistake_gets_one_line_that_names_it(score, hypothesis, gold, message)
     [
         (HYPOTHESIS.replace(" .", "."), "hyp looks untokenised"),
         (text([*LINES[:2], *LINES[1:-1]]), "hyp looks shifted from line 3 on: that line corrects sentence 2"),
+        (
+            HYPOTHESIS.replace("é", "e\u0301").replace("all night", "at night"),
+            "hyp and gold spell accents in different",
+        ),
     ],
-    ids=["untokenised", "shifted"],
+    ids=["untokenised", "shifted", "decomposed"],
 )
 def test_a_likely_mistake_is_scored_with_a_warning(score, hypothesis, message):
     result = score("m2", hypothesis, GOLD, "--json")

@@ -6,6 +6,7 @@ from typing import Any
 
 import errant
 import spacy
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from emendo.corpus.m2 import M2Edit
@@ -21,7 +22,7 @@ def _annotator() -> Any:
 
 
 def annotate(jobs: Sequence[Job]) -> list[Outcome]:
-    nlp = _annotator().nlp
+    nlp: Language = _annotator().nlp
 
     def parse(sentences: Iterator[Sequence[str]]) -> Iterator[Doc]:
         return iter(nlp.pipe((Doc(nlp.vocab, list(words)) for words in sentences), batch_size=BATCH))

@@ -7,6 +7,7 @@ from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from emendo.corpus.m2 import M2Sentence, is_m2, parse_m2
 from emendo.errors import EmendoError
@@ -42,7 +43,9 @@ def load(given: Input, role: str) -> Text:
     if isinstance(given, Text):
         return given
     if isinstance(given, str | PathLike):
-        return Text(str(given), read_lines(Path(given)))
+        lines = read_lines(Path(given))
+        # Among line feeds a lone carriage return is a space, as in the official scorers.
+        return Text(str(given), lines[0].split("\r") if len(lines) == 1 else lines)
     return Text(f"the {role}", list(given))
 
 
@@ -113,6 +116,11 @@ def split_parallel(text: Text, sources: Sentences, source_name: str) -> list[lis
             f"{text.name} looks untokenised, but {source_name} is tokenised: punctuation is joined to "
             f"a word on {len(glued)} lines (first on line {glued[0]}), and each counts as a wrong edit"
         )
+    if line := next(_recomposed_lines(text.lines, sources), None):
+        warn(
+            f"{text.name} and {source_name} spell accents in different Unicode forms, NFC and NFD "
+            f"(first on line {line}), and each such word counts as a wrong edit"
+        )
     return sentences
 
 
@@ -142,6 +150,17 @@ def _glued_lines(lines: Sequence[str], sources: Sentences) -> Iterator[int]:
         if MARK_AFTER_WORD.search(line) and any(
             token[-1] in MARKS and token not in source and token[:-1] in source and token[-1] in source
             for token in line.split()
+        ):
+            yield number
+
+
+def _recomposed_lines(lines: Sequence[str], sources: Sentences) -> Iterator[int]:
+    """The numbers of the lines with a word that differs from the source's only in its normal form."""
+    for number, (line, source) in enumerate(zip(lines, sources, strict=False), 1):
+        if not line.isascii() and any(
+            normalize(form, token) in source
+            for token in set(line.split()).difference(source)
+            for form in ("NFC", "NFD")
         ):
             yield number
 

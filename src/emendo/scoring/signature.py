@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 from hashlib import sha256
-
-from emendo import __version__
+from importlib.metadata import version
 
 
 def digest(lines: Iterable[str]) -> str:
@@ -13,5 +12,5 @@ def digest(lines: Iterable[str]) -> str:
 
 
 def signature(metric: str, references: str, **options: object) -> str:
-    fields = {"emendo": __version__, "ref": references, **options}
+    fields = {"emendo": version("emendo"), "ref": references, **options}
     return "|".join([metric, *(f"{name.replace('_', '-')}:{value}" for name, value in fields.items())])

@@ -1,10 +1,10 @@
 """One HTML file that needs nothing else: scores, plots, a heat map by type, and disputed sentences."""
 
 from collections.abc import Sequence
+from importlib.metadata import version
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from emendo import __version__
 from emendo.studies import plots, tables
 from emendo.studies.comparison import Comparison
 from emendo.studies.differences import disagreements
@@ -25,7 +25,7 @@ def render_report(
     environment.filters["percent"] = tables.percent
     return environment.get_template("report.html").render(
         title=title,
-        version=__version__,
+        version=version("emendo"),
         sections=[(each, list(disagreements(each)) if sentences else []) for each in comparisons],
         plots=plots,
         tables=tables,
