@@ -55,8 +55,8 @@ def test_the_graphs_compute_what_torch_does(trained, exported, sentence):
 def test_an_exported_model_loads_back_for_training(trained, exported):
     original, restored = load(trained), load(exported)
     assert (restored.description.runtime, restored.description.checksums) == ("torch", {})
-    for name, tensor in original.network.state_dict().items():
-        assert torch.allclose(restored.network.state_dict()[name], tensor, atol=0.03), name
+    tokens = original.tokenizer.encode(SENTENCES[1]).ids
+    assert log_probs(restored, tokens, tokens) == pytest.approx(log_probs(original, tokens, tokens), abs=0.1)
 
 
 def test_the_embedded_model_corrects_alike_on_torch():

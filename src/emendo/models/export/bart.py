@@ -16,6 +16,9 @@ from emendo.models.export.weights import Stored
 FLOAT = TensorProto.FLOAT
 POSITION_OFFSET = 2
 EPSILON = 1e-5
+ZERO = 128
+# How far below zero GELU goes.
+GELU_DIP = 0.17
 
 
 def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelProto:
@@ -74,6 +77,7 @@ class _Stack:
             self.g.input(name, ["rows"]) for name in ("tokens", "positions", "cells")
         )
         self.grid = self.g.input("grid", ["batch", "queries"])
+        self.zeros = self.g("Expand", self.g.constant(ZERO, np.uint8), self.g("Shape", self.tokens))
 
     def embedded(self) -> str:
         g = self.g
@@ -113,12 +117,15 @@ class _Stack:
 
     def _product(self, x: str, name: str) -> str:
         g = self.g
-        if not name.endswith("fc2"):
+        if name.endswith("fc2"):
+            sizes, floor = x, GELU_DIP
+        else:
             x = g("Mul", g("Sub", x, g.weight(f"{name}.centre")), g.weight(f"{name}.gain"))
-        peak = g("ReduceMax", g("Abs", x), g.constant([1]))  # [rows, 1]
-        scale = g("Mul", g("Max", peak, g.constant(1e-12, np.float32)), g.constant(1 / 127, np.float32))
-        zero = g.constant(128, np.uint8)
-        rounded = g("QuantizeLinear", g("Div", x, scale), g.constant(1, np.float32), zero)
+            sizes, floor = g("Abs", x), 1e-12
+        peak = g("Max", g("ReduceMax", sizes, g.constant([1]), keepdims=0), g.constant(floor, np.float32))
+        scales = g("Mul", peak, g.constant(1 / 127, np.float32))  # [rows]
+        rounded = g("QuantizeLinear", x, scales, self.zeros, axis=0)
+        scale, zero = g("Unsqueeze", scales, g.constant([1])), g.constant(ZERO, np.uint8)
         weight = (
             g("Transpose", g.weight(f"{name}.weight")) if name == "logits" else g.weight(f"{name}.weight")
         )
