@@ -58,9 +58,10 @@ def passages(document: str) -> Iterator[Passage]:
 
 def _events(document: str) -> Iterator[tuple[str, Any, int, int]]:
     """The kind, value, start and end of what the parser finds after the front matter."""
-    body = match.end() if (match := FRONT_MATTER.match(document)) else 0
     # One character for one: the parser takes no lone surrogate, and misses some lone carriage returns.
-    source = re.sub(r"\r(?!\n)", "\n", document[body:]).encode(errors="replace")
+    document = re.sub(r"\r(?!\n)", "\n", document)
+    body = match.end() if (match := FRONT_MATTER.match(document)) else 0
+    source = document[body:].encode(errors="replace")
     trailing_bytes = [byte.start() for byte in re.finditer(rb"[\x80-\xbf]", source)]
     # A reference with no definition is a link still, since a site may define it in another file.
     for event, span in pyromark.events_with_range(

@@ -139,11 +139,14 @@ class Prose:
             self._draft.fragment = True
 
     def passages(self, kind: type[MarkupPassage]) -> Iterator[Passage]:
+        text = ""
         for draft in self._drafts:
             pieces = [verbatim(self.document, p.start, p.end) if p.editable else p for p in draft.pieces]
+            previous, text = text, "".join(piece.text for piece in pieces).strip()
+            # A sentence may go on after a colon, or after code that is set on a line of its own.
+            goes_on = text[:1].islower() and previous.endswith((":", STAND_IN))
             if any(piece.editable and not piece.text.isspace() for piece in pieces):
-                text = "".join(piece.text for piece in pieces).strip()
-                yield kind(self.document, pieces, fragment=_is_fragment(text, draft.fragment))
+                yield kind(self.document, pieces, fragment=_is_fragment(text, draft.fragment or goes_on))
 
     def _close_gap(self, end: int) -> None:
         """The space before a mark that is not read goes with it, or "so [1]." would read as "so ."."""
