@@ -101,3 +101,16 @@ def test_edits_fit_the_writers_layout(source, target, expected):
 )
 def test_edits_to_tokens_are_tokens(source, target, expected):
     assert corrected(source, target, "tokenized") == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        ("It was importatnt to me.", "It was embarrassing to me.", "It was important to me."),
+        ("The goverment fell.", "The goverment fell.", "The government fell."),
+        ("We ran the linter today.", "We ran the linter today.", "We ran the linter today."),
+        ("Pardis is on her way.", "Pardis is on her way.", "Pardis is on her way."),
+    ],
+)
+def test_the_dictionary_mends_slips_but_not_jargon_or_names(source, target, expected):
+    assert corrected(source, target) == expected

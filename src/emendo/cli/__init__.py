@@ -6,9 +6,11 @@ Commands import the library when they run, which keeps `--help` quick.
 import sys
 from importlib import import_module
 from importlib.util import find_spec
+from typing import Annotated
 
 import typer
 
+from emendo import __version__
 from emendo.errors import EmendoError
 
 app = typer.Typer(
@@ -38,8 +40,19 @@ for name in (
             app.command()(command)
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"emendo {__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def options() -> None:
+def common(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
     pass
 
 

@@ -117,7 +117,7 @@ def _of_inflection(base: str, old: str, new: str, before: str) -> str:
     if base == "be" and (forms <= {"s", "present"} or forms == {"past"}):
         return "agreement"
     if forms == {"base", "s"}:
-        if before in english.SUBJECTS or base in english.AUXILIARIES:
+        if before in english.SUBJECTS | english.FREQUENCY_ADVERBS or base in english.AUXILIARIES:
             return "verb-form" if before in BEFORE_BARE_VERB else "agreement"
         if before in BEFORE_NOUN or verb_odds(base) < 0:
             return "noun-number"

@@ -13,6 +13,9 @@ from emendo.text.typography import QuoteStyle
 from emendo.text.view import View
 from emendo.text.windows import Window, windows
 
+# A fragment this short is a label, such as "Template tags", with no grammar to mend.
+LABEL_WORDS = 3
+
 
 class Sentence(NamedTuple):
     """What a model is to read, and where it came from."""
@@ -95,5 +98,7 @@ class Document:
 def _dresses_up(edit: Edit, text: str) -> bool:
     """Whether an edit only makes a heading or a list item look like a sentence."""
     if edit.end == len(text) and edit.replacement.endswith((".", "!", "?", ":", ",")):
+        return True
+    if edit.category in ("noun-number", "determiner") and len(text.split()) <= LABEL_WORDS:
         return True
     return edit.category == "capitalization" and edit.original != "i"

@@ -33,7 +33,7 @@ def keeps_meaning(source: str, change: Change) -> bool:
         return not in_foreign_clause(source, start, end)
     opener = WORD.search(source)
     return (
-        _is_negative(old) == _is_negative(new)
+        (_is_negative(old) == _is_negative(new) or _mends_double_negative(source[:start], lost, gained))
         and _same_numbers(lost, gained)
         and all(_may_go(word, gained, opener is not None and word == opener[0]) for word in lost)
         and all(_may_come(word, lost, source) for word in gained)
@@ -49,6 +49,12 @@ def _is_negative(words: list[str]) -> bool:
     return any(word in NEGATIONS or NEGATED.search(word) for word in map(str.lower, words))
 
 
+def _mends_double_negative(before: str, lost: list[str], gained: list[str]) -> bool:
+    """As "any" does for "no" in "I don't have no time"."""
+    negated = _is_negative(WORD.findall(before)[-4:])
+    return negated and len(lost) == len(gained) == 1 and gained[0].startswith("any")
+
+
 def _same_numbers(lost: list[str], gained: list[str]) -> bool:
     old, new = ({word.lower().removesuffix("s") for word in side} & NUMBERS for side in (lost, gained))
     return old == new or (not old and any(band(word) < 4 for word in lost))
@@ -59,7 +65,7 @@ def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
     lower, others = word.lower(), [other.lower() for other in gained]
     if any(are_variants(lower, other) for other in others):
         return False
-    if lower in FUNCTION_WORDS or _letters([lower]).removesuffix("s") in _letters(others):
+    if lower.split("'")[0] in FUNCTION_WORDS or _letters([lower]).removesuffix("s") in _letters(others):
         return True
     is_name = word[0].isupper() and (not opens_sentence or band(word) > ordinary_band(word))
     if ordinary_band(word) >= COMMON and not is_name:

@@ -27,3 +27,8 @@ def band(word: str) -> int:
 def ordinary_band(word: str) -> int:
     """The same, with names counted as unknown."""
     return _bands().get(word.lower().removesuffix("'s"), 0)
+
+
+@cache
+def words_of_length(length: int, least_band: int) -> list[str]:
+    return [w for w, band in _bands().items() if band >= least_band and len(w) == length and w.islower()]

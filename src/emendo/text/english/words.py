@@ -30,6 +30,7 @@ DO = _words("do does did")
 AUXILIARIES = MODALS | BE | HAVE | DO
 FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | PRONOUNS | CONJUNCTIONS | AUXILIARIES
 
+FREQUENCY_ADVERBS = _words("always usually often sometimes never also really")
 NEGATIONS = _words("not no never none nothing nobody nowhere neither nor cannot without")
 # "One" is left out: it is as often an article or a pronoun.
 NUMBERS = _words(
