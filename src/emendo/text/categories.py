@@ -6,7 +6,7 @@ from rapidfuzz.distance import Prefix
 from emendo.text.alignment import TOKEN, similar
 from emendo.text.english import words as english
 from emendo.text.english.inflection import shared_base, verb_odds
-from emendo.text.english.lexicon import band
+from emendo.text.english.lexicon import band, is_likelier_a_slip
 
 MESSAGES = {
     "agreement": "The verb should agree with its subject.",
@@ -87,7 +87,7 @@ def _of_related_words(old: str, new: str, before: str) -> str | None:
         apostrophized = old if "'" in old else new
         owner = apostrophized.endswith("'s") and apostrophized[:-2] not in english.FUNCTION_WORDS | {"let"}
         return "possessive" if owner else "contraction"
-    misspelt = band(old) == 0 or band(old) + 8 < band(new) and band(old) < 4  # noqa: RUF021
+    misspelt = is_likelier_a_slip(old, new)
     forms = shared_base(_without_not(old), _without_not(new))
     if forms and not {old, new} <= english.FUNCTION_WORDS - english.AUXILIARIES:
         if not misspelt:
@@ -141,7 +141,7 @@ def _of_verb_group(old: list[str], new: list[str], after: str) -> str | None:
 
 
 def _is_verb(word: str) -> bool:
-    return bool(word) and (word in english.AUXILIARIES or verb_odds(word) >= -1 and band(word) > 0)  # noqa: RUF021
+    return word in english.AUXILIARIES or (band(word) > 0 and verb_odds(word) >= -1)
 
 
 def _of_word_class(changed: list[str]) -> str:

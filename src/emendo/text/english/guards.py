@@ -6,7 +6,7 @@ from rapidfuzz.distance import OSA
 from emendo.text.english.dialects import are_variants
 from emendo.text.english.inflection import shared_base
 from emendo.text.english.language import in_foreign_clause
-from emendo.text.english.lexicon import COMMON, band, ordinary_band
+from emendo.text.english.lexicon import COMMON, RARE, band, ordinary_band
 from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS, NUMBERS
 from emendo.text.guards import PROTECTED, WORD, touches
 from emendo.text.passages import Change
@@ -57,7 +57,7 @@ def _mends_double_negative(before: str, lost: list[str], gained: list[str]) -> b
 
 def _same_numbers(lost: list[str], gained: list[str]) -> bool:
     old, new = ({word.lower().removesuffix("s") for word in side} & NUMBERS for side in (lost, gained))
-    return old == new or (not old and any(band(word) < 4 for word in lost))
+    return old == new or (not old and any(band(word) < RARE for word in lost))
 
 
 def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:

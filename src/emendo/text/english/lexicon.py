@@ -8,6 +8,7 @@ from pathlib import Path
 FILE = Path(__file__).with_name("lexicon.json.gz")
 # Bands are the base-2 logarithm of a count in about 30 million words.
 COMMON = 7
+RARE = 4
 
 
 @cache
@@ -27,6 +28,11 @@ def band(word: str) -> int:
 def ordinary_band(word: str) -> int:
     """The same, with names counted as unknown."""
     return _bands().get(word.lower().removesuffix("'s"), 0)
+
+
+def is_likelier_a_slip(word: str, meant: str) -> bool:
+    """Even clean text has slips, so a rare word is suspect beside one that is hundreds of times commoner."""
+    return not band(word) or band(word) < min(RARE, band(meant) - 8)
 
 
 @cache

@@ -7,14 +7,14 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from emendo.text.english.inflection import analyses
-from emendo.text.english.lexicon import COMMON, band, ordinary_band, words_of_length
+from emendo.text.english.lexicon import COMMON, RARE, band, is_likelier_a_slip, ordinary_band, words_of_length
 from emendo.text.passages import Change
 
 WORD = regex.compile(r"(?<![\w'.-])(?:[a-z]|^[A-Z])[a-z]{2,19}(?![\w'-]|\.\w)")
 LEAST_BAND = 5
 # The first letter is seldom the wrong one: that counts like a word 2 ** 4 times rarer.
 FIRST_LETTER = 4
-# Roughly how often the likeliest respelling is right, when the word is surely wrong and when it may be jargon.
+# How often the likeliest respelling is right: of a word that is surely wrong, and of possible jargon.
 LIKELY, POSSIBLE = 0.85, 0.3
 
 
@@ -22,12 +22,14 @@ def respellings(sentence: str, doubted: Sequence[Change]) -> Iterator[tuple[Chan
     """Each unknown word that is one slip from a known one, with a confidence. A model changed `doubted`."""
     for match in WORD.finditer(sentence):
         word = match[0].lower()
-        if band(word) or not (weights := _neighbours(word)):
+        if band(word) >= RARE or not (weights := _neighbours(word)):
             continue
         best = max(weights, key=weights.__getitem__)
+        if not is_likelier_a_slip(word, best):
+            continue
         is_doubted = any(change.start < match.end() and match.start() < change.end for change in doubted)
         sure = (is_doubted and (match[0].islower() or len(word) > 5)) or _is_plain_slip(match[0], best)
-        if sure or match[0].islower():
+        if sure or (match[0].islower() and not band(word)):
             change = Change(*match.span(), best if match[0].islower() else best.capitalize())
             yield change, (LIKELY if sure else POSSIBLE) * weights[best] / sum(weights.values())
 
