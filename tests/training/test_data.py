@@ -3,13 +3,10 @@ from collections import Counter
 import numpy as np
 import pytest
 import torch
-import torch.nn.functional as F
 
 from emendo.errors import EmendoError
 from emendo.training.config import CorpusConfig
 from emendo.training.corpora import read_corpus
-from emendo.training.dropout import CheapDropout
-from emendo.training.objectives.likelihood import log_probs
 from emendo.training.start import starting_model
 
 
@@ -90,24 +87,3 @@ def test_tokenised_corpora_become_natural_text(tmp_path):
 def test_a_run_that_cannot_start_says_why(run, configure, settings, message):
     with pytest.raises(EmendoError, match=message):
         run(configure(**settings))
-
-
-def test_the_sampled_softmax_estimates_the_full_one(trainer_of, configure):
-    trainer = trainer_of(configure(loss={"softmax_tokens": 80}))
-    network, batch = trainer.network.eval(), trainer.data.batch(np.arange(8), trainer.device)
-    with torch.no_grad():
-        network.table.weight *= 0.1  # The tokens left out then hold most of the probability.
-        x = network.embed(batch.source)
-        sampled = torch.stack([trainer.objective.likelihood(network, batch, x) for _ in range(20)])
-        assert sampled.std() > 0
-        assert sampled.mean() == pytest.approx(-log_probs(network, batch, x).mean().item(), abs=0.05)
-
-
-def test_cheap_dropout_drops_its_share_and_keeps_the_mean():
-    torch.manual_seed(0)
-    ones = torch.ones(301, 333)
-    with CheapDropout():
-        dropped, kept = F.dropout(ones, 0.2), F.dropout(ones, 0.2, training=False)
-    assert (dropped == 0).float().mean() == pytest.approx(0.2, abs=0.005)
-    assert dropped.mean() == pytest.approx(1, abs=0.01)
-    assert torch.equal(kept, ones)

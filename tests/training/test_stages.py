@@ -2,13 +2,14 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 import torch
 
 from emendo.models.folder import load, open_model
 from emendo.runtime.description import load_description
-from emendo.training.config import OptimizerConfig
+from emendo.training.config import OptimizerConfig, load_config
 from emendo.training.optimizers import scheduled_rate
 
 DEV = [{"path": "dev.tsv"}]
@@ -36,6 +37,19 @@ def test_lora_in_bf16_does_not_round_the_model(hub_folder):
 def test_a_trimmed_vocabulary_is_saved(configure, run):
     model = load(run(configure("bart", steps=1, vocabulary={"size": 280})))
     assert model.tokenizer.get_vocab_size() == model.description.settings["vocab_size"] <= 280
+
+
+def test_the_adapt_recipe_goes_on_from_an_exported_model(configure, run, corpus, logged, tmp_path):
+    from emendo.models.export import export
+
+    trained = run(configure("bart", steps=30, dev=DEV, optimizer={"rate": 1e-2}))
+    export(trained, tmp_path / "exported")
+    overrides = [f"data={corpus}", f"model.start={tmp_path / 'exported'}", "dev_every=1", "threads=1"]
+    out = run(load_config(Path(__file__).parents[2] / "recipes/adapt.toml", overrides))
+    assert logged(out, "dev_loss")[0] == pytest.approx(logged(trained, "dev_loss")[-1], rel=0.02)
+    assert logged(out, "final_dev_loss")[0] < logged(out, "dev_loss")[0]
+    description = load(out).description
+    assert [step["step"] for step in description.provenance] == ["pretrained", "train", "export", "train"]
 
 
 def test_fine_tuning_goes_on_from_pre_training_with_a_new_schedule(configure, run, learnt, logged):

@@ -14,7 +14,7 @@ from emendo.models.folder import Model
 from emendo.models.hardware import has_bf16
 from emendo.training.config import TrainConfig
 from emendo.training.dataset import Dataset
-from emendo.training.dropout import CheapDropout
+from emendo.training.kernels import QuickKernels
 from emendo.training.objectives.likelihood import log_probs
 from emendo.training.objectives.objective import Objective
 from emendo.training.optimizers import Learner, scheduled_rate
@@ -61,7 +61,7 @@ class Trainer:
         tally, tokens = Tally(self.device), sum(map(self.data.target_tokens, batches))
         for pairs in filter(len, map(self.processes.own, batches)):
             batch, share = self.data.batch(pairs, self.device), self.data.target_tokens(pairs) / tokens
-            with self._autocast(), CheapDropout():
+            with self._autocast(), QuickKernels():
                 loss, measures = self.objective(self.network, batch, step, compare)
             (loss * share).backward()
             tally.add(measures, share)

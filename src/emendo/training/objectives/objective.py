@@ -15,6 +15,7 @@ from emendo.training.objectives.likelihood import Likelihood
 from emendo.training.objectives.lpm import LearnedPerturbation
 from emendo.training.objectives.rehearsal import rehearsal
 from emendo.training.optimizers import Learner
+from emendo.training.start import from_scratch
 
 
 class Objective(nn.Module):
@@ -24,7 +25,7 @@ class Objective(nn.Module):
         self, config: TrainConfig, network: EncoderDecoder, data: Dataset, example: Batch, steps: int
     ) -> None:
         super().__init__()
-        self.likelihood = Likelihood(config.loss, data.target_counts)
+        self.likelihood = Likelihood(config.loss, data.target_counts, untrained=from_scratch(config))
         self.perturbation: nn.Module | None = None
         self.gan: ConditionalGan | None = None
         self.adversaries: dict[str, Learner] = {}
