@@ -16,6 +16,8 @@ def categorized(marked):
         ("She [walk>walks] home.", "agreement"),
         ("They [was>were] late.", "agreement"),
         ("He [don't>doesn't] mind.", "agreement"),
+        ("The dough [need>needs] to rest.", "agreement"),
+        ("She gave me good [advices>advice].", "noun-number"),
         ("I have two [book>books].", "noun-number"),
         ("Many [childs>children] came.", "noun-number"),
         ("Yesterday we [go>went] out.", "verb-tense"),

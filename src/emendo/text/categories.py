@@ -46,6 +46,7 @@ CLASSES = {
 }
 CONTRACTED = regex.compile(r"n't$|'(?:m|re|ve|ll|d|s)$")
 BEFORE_NOUN = (english.DETERMINERS | english.PREPOSITIONS | english.QUANTIFIERS) - {"to", "that", "this"}
+OPENS_OBJECT = english.DETERMINERS | {"to", "me", "him", "us", "them", "it", "you"}
 BEFORE_BARE_VERB = (
     english.MODALS | english.DO | {"to", "not", "don't", "doesn't", "didn't", "can't", "cannot"}
 )
@@ -77,12 +78,12 @@ def _category(original: str, replacement: str, before: str, after: str) -> str:
         return "word-order"
     # Words that only changed their capital say nothing of the error.
     old, new = [word for word in old if word not in new], [word for word in new if word not in old]
-    if len(old) == len(new) == 1 and (category := _of_related_words(old[0], new[0], before)):
+    if len(old) == len(new) == 1 and (category := _of_related_words(old[0], new[0], before, after)):
         return category
     return _of_verb_group(old, new, after) or _of_word_class(old + new)
 
 
-def _of_related_words(old: str, new: str, before: str) -> str | None:
+def _of_related_words(old: str, new: str, before: str, after: str) -> str | None:
     if old.replace("'", "").removesuffix("s") == new.replace("'", "").removesuffix("s") and "'" in old + new:
         apostrophized = old if "'" in old else new
         owner = apostrophized.endswith("'s") and apostrophized[:-2] not in english.FUNCTION_WORDS | {"let"}
@@ -91,8 +92,8 @@ def _of_related_words(old: str, new: str, before: str) -> str | None:
     forms = shared_base(_without_not(old), _without_not(new))
     if forms and not {old, new} <= english.FUNCTION_WORDS - english.AUXILIARIES:
         if not misspelt:
-            return _of_inflection(*forms, before)
-        if old.endswith("s") and forms[0] in (old[:-1], old[:-2]) and verb_odds(forms[0]) < 0:
+            return _of_inflection(*forms, before, after)
+        if old.endswith("s") and forms[0] in (old[:-1], old[:-2]) and verb_odds(forms[0]) <= 0:
             return "noun-number"
     if misspelt and (similar(old, new) or sorted(old) == sorted(new)):
         return "spelling"
@@ -108,7 +109,7 @@ def _without_not(word: str) -> str:
     return {"can't": "can", "won't": "will"}.get(word, word.removesuffix("n't"))
 
 
-def _of_inflection(base: str, old: str, new: str, before: str) -> str:
+def _of_inflection(base: str, old: str, new: str, before: str, after: str) -> str:
     forms = {old, new}
     if "degree" in forms:
         return "word-form"
@@ -119,7 +120,8 @@ def _of_inflection(base: str, old: str, new: str, before: str) -> str:
     if forms == {"base", "s"}:
         if before in english.SUBJECTS | english.FREQUENCY_ADVERBS or base in english.AUXILIARIES:
             return "verb-form" if before in BEFORE_BARE_VERB else "agreement"
-        if before in BEFORE_NOUN or verb_odds(base) < 0:
+        # Where a word may be either, an object after it speaks for the verb.
+        if before in BEFORE_NOUN or verb_odds(base) < (-3 if after in OPENS_OBJECT else 0):
             return "noun-number"
     if forms & {"ing", "participle"} or before in BEFORE_BARE_VERB | english.BE | english.HAVE:
         return "verb-form"
