@@ -14,6 +14,8 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
+        if (error.name or "").startswith("emendo"):
+            raise
         raise EmendoError(
             f"{purpose} needs the '{extra}' extra ({error.name} is missing): "
             f'run pip install ".[{extra}]" in Emendo\'s source folder'

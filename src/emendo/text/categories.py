@@ -121,7 +121,8 @@ def _of_inflection(base: str, old: str, new: str, before: str, after: str) -> st
         if before in english.SUBJECTS | english.FREQUENCY_ADVERBS or base in english.AUXILIARIES:
             return "verb-form" if before in BEFORE_BARE_VERB else "agreement"
         # Where a word may be either, an object after it speaks for the verb.
-        if before in BEFORE_NOUN or verb_odds(base) < (-3 if after in OPENS_OBJECT else 0):
+        has_object = after in OPENS_OBJECT and max(verb_odds(base), verb_odds(base, "ed")) >= -2
+        if before in BEFORE_NOUN or (verb_odds(base) < 0 and not has_object):
             return "noun-number"
     if forms & {"ing", "participle"} or before in BEFORE_BARE_VERB | english.BE | english.HAVE:
         return "verb-form"

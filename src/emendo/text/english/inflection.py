@@ -74,8 +74,8 @@ def shared_base(word: str, other: str) -> tuple[str, str, str] | None:
     return (base, ours[base], theirs[base]) if base and ordinary_band(base) else None
 
 
-def verb_odds(base: str) -> int:
-    """How much more common the "-ing" form is than the "-s" form, in bands: high for verbs, low for nouns."""
+def verb_odds(base: str, ending: str = "ing") -> int:
+    """By how many bands a verb's ending is commoner on a word than "-s": high for verbs, low for nouns."""
     stems = base, base.removesuffix("e"), base + base[-1]
     plurals = base + "s", base + "es", base[:-1] + "ies"
-    return max(ordinary_band(stem + "ing") for stem in stems) - max(map(ordinary_band, plurals))
+    return max(ordinary_band(stem + ending) for stem in stems) - max(map(ordinary_band, plurals))
