@@ -1,0 +1,1 @@
+"""Getting the public corpora from their owners, into the layout that recipes expect."""
