@@ -14,6 +14,8 @@ from emendo.text.edits import Edit
 
 # A batch cannot be interrupted, so its size is how long a new request may have to wait for its turn.
 BATCH = 32
+# Many requests at once get a larger batch, which is more efficient and ends a paragraph in one turn.
+CROWDED_BATCH, PARAGRAPH = 160, 5
 
 
 class Extent(NamedTuple):
@@ -112,5 +114,7 @@ class Scheduler:
 
 
 def _share(jobs: list[_Job]) -> int:
-    """How many sentences each job puts in a batch: no more than the one nearest its end has to wait for."""
-    return max(1, min(BATCH // len(jobs), *(len(job.waiting) for job in jobs)))
+    """How many sentences each job puts in a batch: among a few, no more than the shortest has to wait for."""
+    if len(jobs) * PARAGRAPH > BATCH:
+        return max(1, min(PARAGRAPH, CROWDED_BATCH // len(jobs)))
+    return min(BATCH // len(jobs), *(len(job.waiting) for job in jobs))

@@ -10,7 +10,7 @@ from emendo.models.export.calibration import input_ranges
 from emendo.models.export.weights import quantized, write_shards
 from emendo.models.folder import load
 from emendo.runtime.description import TOKENIZER
-from emendo.runtime.exported import DECODER, ENCODER
+from emendo.runtime.graphs import DECODER, ENCODER
 
 
 def export(source: Path, out: Path) -> None:

@@ -1,0 +1,98 @@
+"""Decoding a queue of sentences in one running batch, which new ones join as others finish."""
+
+from collections import deque
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from emendo.runtime.drafts import Decoding
+from emendo.runtime.graphs import Graphs, whole_vectors
+
+BATCH_TOKENS = 768
+# Reading the weights costs as much as this many rows, so a few sentences get long drafts.
+ROWS_A_STEP = 24
+SHORTEST_DRAFT = 7
+UNSURE_DRAFT = 2
+
+
+class RunningBatch:
+    """Sentence number `n` of `_going` has its keys and values in slot `n` of the two caches."""
+
+    def __init__(self, graphs: Graphs, settings: dict[str, Any], drafts: bool) -> None:
+        self._graphs, self._drafts = graphs, drafts
+        self._going: list[Decoding] = []
+        heads = settings["decoder_attention_heads"]
+        empty = 2 * settings["decoder_layers"], 0, heads, 0, settings["d_model"] // heads
+        self._source, self._own = np.zeros(empty, np.float32), np.zeros(empty, np.float32)
+
+    def drain(self, waiting: deque[Decoding]) -> None:
+        """Decode all of `waiting`, which has the longest first and may be shared with other batches."""
+        while True:
+            # The encoder is efficient only on several sentences at once.
+            if len(self._going) <= self._source.shape[1] * 2 // 3:
+                self._admit(waiting)
+            if not self._going:
+                return
+            self._step()
+            self._retire()
+
+    def _admit(self, waiting: deque[Decoding]) -> None:
+        going, before = self._going, len(self._going)
+        with suppress(IndexError):
+            going.append(waiting.popleft())
+            while (len(going) + 1) * self._width() <= BATCH_TOKENS:
+                going.append(waiting.popleft())
+        if len(going) == before:
+            return
+        width, written = self._width(), max(len(decoding.output.tokens) for decoding in going)
+        slots = max(len(going), min(BATCH_TOKENS // width, len(going) + len(waiting)))
+        self._source = _resized(self._source, slots, width)
+        self._own = _resized(self._own, slots, max(width, whole_vectors(written)))
+        self._graphs.encode([new.source for new in going[before:]], self._source[:, before : len(going)])
+
+    def _width(self) -> int:
+        return whole_vectors(max(len(decoding.source) for decoding in self._going))
+
+    def _step(self) -> None:
+        going = self._going
+        drafts = [decoding.draft(self._draft_length(decoding)) for decoding in going]
+        starts = np.array([len(decoding.output.tokens) for decoding in going])
+        lengths = np.array([len(decoding.source) for decoding in going])
+        if (needed := max(starts + list(map(len, drafts)))) > self._own.shape[3]:
+            self._own = _resized(self._own, self._own.shape[1], whole_vectors(needed))
+        caches = self._source[:, : len(going)], self._own[:, : len(going)]
+        probabilities = self._graphs.decode(drafts, starts, lengths, *caches)
+        chosen = probabilities.argmax(1)
+        tokens, best = chosen.tolist(), probabilities[np.arange(len(chosen)), chosen].tolist()
+        row = 0
+        for decoding, draft in zip(going, drafts, strict=True):
+            decoding.accept(draft, tokens[row : row + len(draft)], best[row : row + len(draft)])
+            row += len(draft)
+
+    def _draft_length(self, decoding: Decoding) -> int:
+        if not self._drafts:
+            return 1
+        share = ROWS_A_STEP // len(self._going)
+        return max(share, SHORTEST_DRAFT) if decoding.in_step else max(share // 3, UNSURE_DRAFT)
+
+    def _retire(self) -> None:
+        """The last sentence moves into each finished one's slot, so that the slots in use stay together."""
+        going = self._going
+        for slot in reversed(range(len(going))):
+            if going[slot].finished:
+                last = going.pop()
+                if slot < len(going):
+                    going[slot] = last
+                    for cache in (self._source, self._own):
+                        for tensor in cache:
+                            tensor[slot] = tensor[len(going)]
+
+
+def _resized(cache: np.ndarray, slots: int, positions: int) -> np.ndarray:
+    tensors, old_slots, heads, old_positions, size = cache.shape
+    if positions == old_positions and slots <= old_slots:
+        return cache
+    resized = np.zeros((tensors, slots, heads, positions, size), np.float32)
+    resized[:, :old_slots, :, :old_positions] = cache[:, :slots, :, :positions]
+    return resized

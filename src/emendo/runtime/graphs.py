@@ -1,0 +1,101 @@
+"""An exported model's two ONNX graphs, and the form in which they take a batch."""
+
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+ENCODER, DECODER = "encoder.onnx", "decoder.onnx"
+# Attention's sums run in vector lanes. Padded to whole vectors they round alike in any batch.
+LANES = 16
+HIDDEN = np.float32(-1e30)
+
+
+def whole_vectors(length: int) -> int:
+    return -(-int(length) // LANES) * LANES
+
+
+class Graphs:
+    """Keys and values are [tensors, batch, heads, positions, size], with two tensors a decoder layer."""
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.enable_mem_pattern = False
+        # Idle workers would otherwise spin on the cores that the other graph, or another program, needs.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._encoder, self._decoder = (
+            onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
+            for name in (ENCODER, DECODER)
+        )
+        self._names = [output.name.removeprefix("source_") for output in self._encoder.get_outputs()]
+
+    def encode(self, sources: list[list[int]], out: np.ndarray) -> None:
+        """Write the sources' keys and values to `out`."""
+        lengths, width = np.array([len(source) for source in sources]), out.shape[3]
+        inputs, _ = _rows(sources, np.zeros_like(lengths), width)
+        inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), width)
+        _run(self._encoder, inputs, self._named("source_", out))
+
+    def decode(
+        self,
+        drafts: list[list[int]],
+        starts: np.ndarray,
+        lengths: np.ndarray,
+        source: np.ndarray,
+        own: np.ndarray,
+    ) -> np.ndarray:
+        """The distribution after each token of the drafts, which begin at positions `starts`.
+
+        Their keys and values go into `own`, over those of any rejected draft. `lengths` are the sources'.
+        """
+        # A product with one row goes to another kernel, which rounds differently.
+        width = max(2, *map(len, drafts))
+        inputs, sentences = _rows(drafts, starts, width)
+        slots = sentences[:, None], np.arange(own.shape[2]), inputs["positions"][:, None]
+        inputs["slots"] = np.stack(np.broadcast_arrays(*slots), -1)
+        inputs["mask"] = _mask(starts[:, None] + np.arange(width) + 1, own.shape[3])
+        inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), source.shape[3])
+        inputs |= self._named("source_", source) | self._named("", own)
+        return _run(self._decoder, inputs, self._named("new_", own))[0]
+
+    def _named(self, prefix: str, tensors: np.ndarray) -> dict[str, np.ndarray]:
+        return {prefix + name: tensor for name, tensor in zip(self._names, tensors, strict=True)}
+
+
+def _run(
+    session: onnxruntime.InferenceSession, inputs: dict[str, np.ndarray], into: dict[str, np.ndarray]
+) -> list[np.ndarray]:
+    """Write the outputs named in `into` straight to those arrays, and return the others."""
+    binding = session.io_binding()
+    for name, array in inputs.items():
+        binding.bind_cpu_input(name, array)
+    others = [output.name for output in session.get_outputs() if output.name not in into]
+    for name in others:
+        binding.bind_output(name)
+    for name, array in into.items():
+        binding.bind_output(name, "cpu", 0, array.dtype.type, array.shape, array.ctypes.data)
+    session.run_with_iobinding(binding)
+    return [value.numpy() for value in binding.get_outputs()[: len(others)]]
+
+
+def _rows(
+    sequences: list[list[int]], starts: np.ndarray, width: int
+) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    """Sequences as the graphs' rows, on a grid `width` wide; and the sequence that each row is from."""
+    filled = np.arange(width) < np.array([len(sequence) for sequence in sequences])[:, None]
+    sentences, columns = filled.nonzero()
+    inputs = {
+        "tokens": np.fromiter(chain.from_iterable(sequences), np.int64),
+        "positions": starts[sentences] + columns,
+        "cells": sentences * width + columns,
+        "grid": filled.cumsum().reshape(filled.shape) - 1,
+    }
+    return inputs, sentences
+
+
+def _mask(visible: np.ndarray, keys: int) -> np.ndarray:
+    """[batch, queries] counts of visible keys -> [batch, 1, queries, keys] to add to the attention scores."""
+    return (np.arange(keys) >= visible[:, None, :, None]) * HIDDEN
