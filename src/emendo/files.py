@@ -80,7 +80,7 @@ def atomic(path: Path) -> Iterator[Path]:
     draft = _sibling(target, "tmp")
     try:
         yield draft
-        for file in draft.iterdir() if draft.is_dir() else [draft]:
+        for file in filter(Path.is_file, [draft, *draft.rglob("*")]):
             with file.open("r+b") as written:
                 os.fsync(written.fileno())
         draft.replace(target)

@@ -4,13 +4,12 @@ Commands import the library when they run, which keeps `--help` quick.
 """
 
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from emendo import __version__
+from emendo.cli import backtranslate, check, compare, correct, data, export, run, score, serve, train
 from emendo.errors import EmendoError
 
 app = typer.Typer(
@@ -20,24 +19,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for name in (
-    "correct",
-    "check",
-    "serve",
-    "score",
-    "compare",
-    "train",
-    "backtranslate",
-    "export",
-    "run",
-    "data",
-):
-    if find_spec(f"emendo.cli.{name}"):
-        command = getattr(import_module(f"emendo.cli.{name}"), name)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command()(command)
+app.command()(correct.correct)
+app.command()(check.check)
+app.command()(serve.serve)
+app.command()(compare.compare)
+app.command()(train.train)
+app.command()(backtranslate.backtranslate)
+app.command()(export.export)
+app.command()(run.run)
+app.add_typer(score.score, name="score")
+app.add_typer(data.data, name="data")
 
 
 def _show_version(asked: bool) -> None:
@@ -59,7 +50,12 @@ def common(
 def main() -> None:
     try:
         app(prog_name="emendo")
-    except (EmendoError, OSError) as error:
-        named = isinstance(error, OSError) and error.filename
-        print(f"emendo: {error.filename}: {error.strerror}" if named else f"emendo: {error}", file=sys.stderr)
-        sys.exit(2)
+    except EmendoError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _fail(message: str) -> None:
+    print(f"emendo: {message}", file=sys.stderr)
+    sys.exit(2)

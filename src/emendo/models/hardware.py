@@ -25,7 +25,7 @@ def has_bf16(device: torch.device) -> bool:
     """Whether the hardware multiplies in bf16. Emulated, it is many times slower than fp32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def keep_freed_memory() -> None:

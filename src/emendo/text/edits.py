@@ -27,7 +27,7 @@ class Correction:
 
 def apply_edits(text: str, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
     """`text[start:end]` with `edits`, which lie inside it in order, applied."""
-    parts = []
+    parts: list[str] = []
     for edit in edits:
         parts += text[start : edit.start], edit.replacement
         start = edit.end

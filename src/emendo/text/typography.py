@@ -32,7 +32,7 @@ class QuoteStyle(NamedTuple):
     def write(self, replacement: str, before: str) -> str:
         """`replacement`, which follows the character `before`, in this style."""
         text = (before or " ") + replacement
-        for straight, (opening, closing), curly in zip("'\"", ("‘’", "“”"), self, strict=True):
+        for straight, (opening, closing), curly in zip("'\"", (("‘", "’"), ("“", "”")), self, strict=True):
             if curly:
                 text = re.sub(rf"(?<=[\s(\[]){straight}", opening, text).replace(straight, closing)
         return text[1:]

@@ -25,7 +25,8 @@ class View(Passage):
     def __init__(self, prose: str) -> None:
         self.prose = prose
         straight = prose.translate(STRAIGHT)
-        pieces, position = [], 0
+        pieces: list[Piece] = []
+        position = 0
         for match in IRREGULAR.finditer(straight):
             if match["gap"]:
                 piece = Piece(*match.span(), " " * any(map(str.isspace, match["gap"])), False)

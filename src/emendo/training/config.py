@@ -167,14 +167,14 @@ def load_config(path: Path, overrides: Sequence[str] = ()) -> TrainConfig:
     except tomllib.TOMLDecodeError as error:
         raise EmendoError(f"{path}: {error}") from error
     for override in overrides:
-        _override(fields, override)
+        apply_override(fields, override)
     try:
         return TrainConfig.model_validate(fields)
     except ValidationError as error:
-        raise EmendoError(f"{path}: " + "; ".join(map(_explain, error.errors()))) from error
+        raise EmendoError(f"{path}: " + "; ".join(map(explain_fault, error.errors()))) from error
 
 
-def _override(fields: Any, override: str) -> None:
+def apply_override(fields: Any, override: str) -> None:
     key, equals, text = override.partition("=")
     if not equals:
         raise EmendoError(f"--set {override}: expected key=value")
@@ -191,7 +191,7 @@ def _override(fields: Any, override: str) -> None:
         raise EmendoError(f"--set {override}: the config has no such place") from error
 
 
-def _explain(error: Any) -> str:
+def explain_fault(error: Any) -> str:
     key = ".".join(map(str, error["loc"]))
     if error["type"] == "extra_forbidden":
         return f"unknown key '{key}'"

@@ -23,7 +23,7 @@ Values = dict[tuple[str, str], dict[str, dict[Seed, float]]]
 def with_overview(page: str, plan: Plan, failures: Sequence[Outcome]) -> str:
     """A comparison's page, with the study's tables before its sections."""
     environment = Environment(
-        loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined
+        loader=PackageLoader("emendo.studies"), autoescape=True, undefined=StrictUndefined
     )
     overview = environment.get_template("overview.html").render(
         tables=[table for table in _tables(plan) if table.rows],

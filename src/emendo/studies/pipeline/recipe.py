@@ -18,7 +18,7 @@ from pydantic import (
 
 from emendo.errors import EmendoError
 from emendo.files import read_text
-from emendo.training.config import CorpusConfig, Section, _explain, _override
+from emendo.training.config import CorpusConfig, Section, apply_override, explain_fault
 
 PSEUDO = "pseudo"  # In a stage's `train`, it stands for the system's pseudo data.
 # Names end up in spreadsheets, so none starts like a formula.
@@ -168,7 +168,7 @@ def explained(place: object) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise EmendoError(f"{place}: " + "; ".join(map(_explain, error.errors()))) from error
+        raise EmendoError(f"{place}: " + "; ".join(map(explain_fault, error.errors()))) from error
     except (EmendoError, tomllib.TOMLDecodeError) as error:
         raise EmendoError(f"{place}: {error}") from error
 
@@ -187,7 +187,7 @@ class RecipeFile:
         with explained(self.path):
             fields = tomllib.loads(self._text)
             for override in (*self._overrides, *overrides):
-                _override(fields, override)
+                apply_override(fields, override)
             for section in ("stages", "pseudo", "sweeps"):
                 if isinstance(tables := fields.get(section), dict):
                     _inherit(section, tables)
