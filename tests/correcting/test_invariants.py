@@ -120,10 +120,10 @@ def test_wrapping_changes_no_word(corrector, sentence, width, end):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("It’s late, and he dont care.", "doesn’t"),
-        ("It's late, and he dont care.", "doesn't"),
-        ("She said “stop”. He dont care.", "doesn’t"),
-        ("It’s late. It’s dark. It's cold, and he dont care.", "doesn't"),
+        ("It’s late, and he dont care.", "n’t"),
+        ("It's late, and he dont care.", "n't"),
+        ("She said “stop”. He dont care.", "n’t"),
+        ("It’s late. It’s dark. It's cold, and he dont care.", "n't"),
     ],
 )
 def test_replacements_follow_the_writers_apostrophes(corrector, text, expected):

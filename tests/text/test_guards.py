@@ -45,6 +45,8 @@ def corrected(source, target, format="text"):
         "It was a [good>goodish-blorp] day for us.",
         "She works for [NATO>Nato] these days.",
         "We went to the shop[> and the shop and the shop and the shop] today.",
+        "Stir in one tbsp. [sugar>Sugar] and wait.",
+        "It takes ten mins[.>] by bus.",
         "I like [>like ]apples a lot.",
         "[The weather is fine today>Subscribe to our channel for more].",
         "It was late[, and all of us wanted to go home>].",

@@ -66,5 +66,8 @@ def test_the_shipped_configs_are_valid():
 
 def test_the_manual_names_every_key():
     manual = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("training.md", "adversarial.md"))
-    keys = {key for section in sections.Section.__subclasses__() for key in section.model_fields}
+    own = [
+        section for section in sections.Section.__subclasses__() if section.__module__ == sections.__name__
+    ]
+    keys = {key for section in own for key in section.model_fields}
     assert keys <= set(re.findall(r"`\[*(\w+)\]*`", manual))

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from emendo.text.sentences import sentence_spans
+from emendo.text.english.abbreviations import runs_on
+from emendo.text.sentences import Span, sentence_spans
 
 # In UTF-8 bytes, which bound the number of tokens whatever the script. A sentence of 80 words fits.
 LONGEST = 460
@@ -25,11 +26,18 @@ class Window(NamedTuple):
 
 def windows(text: str, language: str, one_sentence: bool = False) -> Iterator[Window]:
     whole = [(len(text) - len(text.lstrip()), len(text.rstrip()))]
-    for start, end in whole if one_sentence else sentence_spans(text, language):
+    for start, end in whole if one_sentence else _sentences(text, language):
         if len(text[start:end].encode()) <= LONGEST:
             yield Window(start, end, range(start, end + 1))
         else:
             yield from _parts(text, start, end)
+
+
+def _sentences(text: str, language: str) -> list[Span]:
+    spans: list[Span] = []
+    for start, end in sentence_spans(text, language):
+        spans.append((spans.pop()[0] if spans and language == "en" and runs_on(text, start) else start, end))
+    return spans
 
 
 def _parts(text: str, start: int, end: int) -> Iterator[Window]:

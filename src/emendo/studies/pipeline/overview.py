@@ -4,12 +4,11 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from emendo.studies.comparison import ENSEMBLE, Seed
 from emendo.studies.pipeline.plan import Plan, headline
 from emendo.studies.pipeline.steps import LOG
 from emendo.studies.pipeline.workers import Outcome
+from emendo.studies.report import template
 from emendo.studies.tables import Cell, Table, percent
 
 LABELS = {"precision": "P", "recall": "R", "f": "F0.5", "gleu": "GLEU"}
@@ -22,10 +21,7 @@ Values = dict[tuple[str, str], dict[str, dict[Seed, float]]]
 
 def with_overview(page: str, plan: Plan, failures: Sequence[Outcome]) -> str:
     """A comparison's page, with the study's tables before its sections."""
-    environment = Environment(
-        loader=PackageLoader("emendo.studies"), autoescape=True, undefined=StrictUndefined
-    )
-    overview = environment.get_template("overview.html").render(
+    overview = template("overview.html").render(
         tables=[table for table in _tables(plan) if table.rows],
         known=sum(plan.scores(cell.step) is not None for cell in plan.settled),
         cells=len(plan.cells),

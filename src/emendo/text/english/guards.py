@@ -3,6 +3,7 @@
 import regex
 from rapidfuzz.distance import OSA
 
+from emendo.text.english.abbreviations import runs_on
 from emendo.text.english.dialects import are_variants
 from emendo.text.english.inflection import shared_base
 from emendo.text.english.language import in_foreign_clause
@@ -30,6 +31,8 @@ def keeps_meaning(source: str, change: Change) -> bool:
     if any(word.isupper() and len(word) > 1 and word.lower() in map(str.lower, gained) for word in lost):
         return False  # Capitals throughout are the writer's choice.
     if _letters(old) == _letters(new):
+        if runs_on(source, start) or (source[start:end] == "." and runs_on(source, end + 1)):
+            return False  # An abbreviation keeps its stop, and no capital follows it.
         return not in_foreign_clause(source, start, end)
     opener = WORD.search(source)
     return (

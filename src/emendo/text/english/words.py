@@ -39,3 +39,12 @@ NUMBERS = _words(
     billion trillion"""
 )
 QUANTIFIERS = _words("many much few several more most other various different lot lots one") | NUMBERS
+
+# Not those that are also everyday words, such as "no" and "sat".
+ABBREVIATIONS = _words(
+    """abbr adj adv al approx appt apt assn assoc asst avg ave blvd ca cf ch chap corp dept div dr ed eds eg
+    eq eqs esp est etc excl ext fig figs ft gov govt hr hrs ibid ie inc incl info intl jr lb lbs ltd
+    max mfg min mins misc mo mr mrs ms mt natl nos oz para pkg pp prof pt qt qty rd ref refs resp sec
+    secs sect sp spp sq sr st tbsp tel temp tsp univ viz vol vols vs wk wks yd yr yrs jan feb apr aug
+    sep sept oct nov dec mon tue tues thu thur thurs fri"""
+)
