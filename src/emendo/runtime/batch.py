@@ -9,7 +9,8 @@ import numpy as np
 from emendo.runtime.drafts import Decoding
 from emendo.runtime.graphs import Graphs, whole_vectors
 
-BATCH_TOKENS = 768
+# Larger batches are hardly quicker, and each row takes memory for a score of every token.
+BATCH_TOKENS, MOST_SENTENCES = 512, 16
 # Reading the weights costs as much as this many rows, so a few sentences get long drafts.
 ROWS_A_STEP = 24
 SHORTEST_DRAFT = 7
@@ -41,15 +42,18 @@ class RunningBatch:
         going, before = self._going, len(self._going)
         with suppress(IndexError):
             going.append(waiting.popleft())
-            while (len(going) + 1) * self._width() <= BATCH_TOKENS:
+            while len(going) < self._capacity():
                 going.append(waiting.popleft())
         if len(going) == before:
             return
         width, written = self._width(), max(len(decoding.output.tokens) for decoding in going)
-        slots = max(len(going), min(BATCH_TOKENS // width, len(going) + len(waiting)))
+        slots = max(len(going), min(self._capacity(), len(going) + len(waiting)))
         self._source = _resized(self._source, slots, width)
         self._own = _resized(self._own, slots, max(width, whole_vectors(written)))
         self._graphs.encode([new.source for new in going[before:]], self._source[:, before : len(going)])
+
+    def _capacity(self) -> int:
+        return min(MOST_SENTENCES, BATCH_TOKENS // self._width())
 
     def _width(self) -> int:
         return whole_vectors(max(len(decoding.source) for decoding in self._going))

@@ -23,7 +23,8 @@ class Graphs:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        options.enable_mem_pattern = False
+        # Shapes change at every step, and the arena never gives back what a large one took.
+        options.enable_mem_pattern = options.enable_cpu_mem_arena = False
         # Idle workers would otherwise spin on the cores that the other graph, or another program, needs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._encoder, self._decoder = (
