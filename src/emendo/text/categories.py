@@ -1,7 +1,7 @@
 """What kind of error an edit mends, and how to say that to a learner."""
 
 import regex
-from rapidfuzz.distance import Prefix
+from rapidfuzz.distance import OSA, Prefix
 
 from emendo.text.alignment import TOKEN, similar
 from emendo.text.english import words as english
@@ -97,6 +97,13 @@ def _of_related_words(old: str, new: str, before: str, after: str) -> str | None
             return "noun-number"
     if misspelt and (similar(old, new) or sorted(old) == sorted(new)):
         return "spelling"
+    # Words of different classes that are a letter apart, such as "then" and "than", were confused.
+    if (
+        min(len(old), len(new)) > 2
+        and OSA.distance(old, new) == 1
+        and _of_word_class([old, new]) == "word-choice"
+    ):
+        return "word-form" if old.startswith(new) or new.startswith(old) else "spelling"
     if {old, new}.isdisjoint(english.FUNCTION_WORDS):
         if Prefix.similarity(old, new) >= max(4, min(len(old), len(new)) - 3):
             return "word-form"
@@ -133,6 +140,10 @@ def _of_verb_group(old: list[str], new: list[str], after: str) -> str | None:
     """Changes to helping verbs and "to", around one main verb at most."""
     helpers = english.AUXILIARIES | {"to"}
     old_main, new_main = ([word for word in side if _without_not(word) not in helpers] for side in (old, new))
+    if "to" in old + new:  # As from "to do" to "in doing".
+        old_main, new_main = (
+            [w for w in side if w not in english.PREPOSITIONS] or side for side in (old_main, new_main)
+        )
     if len(old_main) == len(new_main) == 1:
         if not shared_base(old_main[0], new_main[0]):
             return None
@@ -151,4 +162,6 @@ def _of_word_class(changed: list[str]) -> str:
     for category, members in CLASSES.items():
         if members.issuperset(changed):
             return category
+    if (english.PREPOSITIONS | english.ARTICLES).issuperset(changed):
+        return "preposition"
     return "contraction" if any(map(CONTRACTED.search, changed)) and len(changed) == 3 else "word-choice"
