@@ -22,7 +22,7 @@ from emendo.studies.judging import Judged, judge
 from emendo.text.categories import MESSAGES
 
 CUT_OFFS = {"default": np.arange(0.36, 0.6, 0.02), "thorough": np.arange(0.05, 0.4, 0.05)}
-MOST_PROSE_CHANGED = 0.045
+MOST_PROSE_CHANGED = 0.05
 CATEGORIES = list(MESSAGES)
 
 

@@ -10,7 +10,7 @@ from emendo.runtime.drafts import Decoding
 from emendo.runtime.graphs import Graphs, whole_vectors
 
 # Larger batches are hardly quicker, and each row takes memory for a score of every token.
-BATCH_TOKENS, MOST_SENTENCES = 512, 16
+BATCH_TOKENS, MOST_SENTENCES = 448, 14
 # Reading the weights costs as much as this many rows, so a few sentences get long drafts.
 ROWS_A_STEP = 24
 SHORTEST_DRAFT = 7
