@@ -1,10 +1,11 @@
 """The engine for exported models: int8 ONNX graphs, a key-value cache, and input-guided decoding."""
 
+import os
 import zlib
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from emendo.runtime.batch import RunningBatch
@@ -31,6 +32,12 @@ def verify(folder: Path, description: Description) -> None:
             raise damaged(folder, f"{name} does not match its checksum")
 
 
+@cache
+def _workers(threads: int, process: int) -> ThreadPoolExecutor:
+    """Kept, since the allocator holds on to memory for each new thread; but a forked `process` has none."""
+    return ThreadPoolExecutor(threads, "emendo-decode")
+
+
 class ExportedEngine:
     def __init__(self, folder: Path, threads: int | None = None, *, drafts: bool = True) -> None:
         """Without `drafts` it decodes a token at a time, to the same result."""
@@ -47,13 +54,12 @@ class ExportedEngine:
         if self._threads == 1 or sum(map(len, sources)) < self._threads * TOKENS_A_WORKER:
             self._drain(self._graphs, waiting)
         else:
-            with ThreadPoolExecutor(self._threads) as pool:
-                graphs = self._one_thread_graphs
-                try:
-                    for worker in [pool.submit(self._drain, graphs, waiting) for _ in range(self._threads)]:
-                        worker.result()
-                finally:
-                    waiting.clear()  # On Ctrl-C the workers stop soon.
+            pool, graphs = _workers(self._threads, os.getpid()), self._one_thread_graphs
+            try:
+                for worker in [pool.submit(self._drain, graphs, waiting) for _ in range(self._threads)]:
+                    worker.result()
+            finally:
+                waiting.clear()  # On Ctrl-C the workers stop soon.
         return [decoding.output for decoding in decodings]
 
     @cached_property
