@@ -111,6 +111,7 @@ def test_edits_to_tokens_are_tokens(source, target, expected):
         ("It was importatnt to me.", "It was embarrassing to me.", "It was important to me."),
         ("The goverment fell.", "The goverment fell.", "The government fell."),
         ("We ran the linter today.", "We ran the linter today.", "We ran the linter today."),
+        ("It has async support.", "It has async support.", "It has async support."),
         ("Pardis is on her way.", "Pardis is on her way.", "Pardis is on her way."),
     ],
 )

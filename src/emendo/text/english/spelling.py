@@ -15,7 +15,7 @@ LEAST_BAND = 5
 # The first letter is seldom the wrong one: that counts like a word 2 ** 4 times rarer.
 FIRST_LETTER = 4
 # How often the likeliest respelling is right: of a word that is surely wrong, and of possible jargon.
-LIKELY, POSSIBLE = 0.85, 0.3
+LIKELY, POSSIBLE = 0.85, 0.15
 
 
 def respellings(sentence: str, doubted: Sequence[Change]) -> Iterator[tuple[Change, float]]:
