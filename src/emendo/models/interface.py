@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from torch import Tensor, nn
 
+from emendo.models.detector import Detector
+
 
 class Memory(NamedTuple):
     """An encoded batch of sources."""
@@ -36,6 +38,10 @@ class State:
 
 
 class EncoderDecoder(nn.Module, ABC):
+    def __init__(self) -> None:
+        super().__init__()
+        self.detector: Detector | None = None
+
     @abstractmethod
     def embed(self, source: Tensor) -> Tensor:
         """[batch, source] tokens -> [batch, source, width]."""

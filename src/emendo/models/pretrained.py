@@ -12,6 +12,7 @@ from torch import Tensor
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer, DynamicCache, EncoderDecoderCache
 
 from emendo.errors import EmendoError
+from emendo.models.detector import Detector
 from emendo.models.interface import EncoderDecoder, Memory, State
 from emendo.runtime.description import SpecialTokens, literal
 
@@ -45,8 +46,10 @@ class Pretrained(EncoderDecoder):
 
     @classmethod
     def build(cls, settings: dict[str, Any]) -> Self:
-        config = AutoConfig.for_model(**settings)
-        return cls(AutoModelForSeq2SeqLM.from_config(config, attn_implementation=ATTENTION))
+        config = AutoConfig.for_model(**{key: value for key, value in settings.items() if key != "detector"})
+        model = cls(AutoModelForSeq2SeqLM.from_config(config, attn_implementation=ATTENTION))
+        model.set_detector(settings.get("detector", False))
+        return model
 
     @classmethod
     def fetch(cls, name: str) -> tuple[Self, Tokenizer, SpecialTokens]:
@@ -71,7 +74,10 @@ class Pretrained(EncoderDecoder):
         settings: dict[str, Any] = self.network.config.to_diff_dict()
         for unused in ("id2label", "label2id", "task_specific_params"):
             settings.pop(unused, None)
-        return settings
+        return settings | {"detector": self.detector is not None}
+
+    def set_detector(self, wanted: bool) -> None:
+        self.detector = (self.detector or Detector(self.network.config.hidden_size)) if wanted else None
 
     def embed(self, source: Tensor) -> Tensor:
         embedded: Tensor = self.network.get_encoder().embed_tokens(source)

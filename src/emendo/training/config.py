@@ -50,6 +50,8 @@ class ModelConfig(Section):
     lora_rank: int = Field(default=0, ge=0)
     """0 trains all weights."""
     dropout: float = Field(default=0.1, ge=0, lt=1)
+    detector: bool | None = None
+    """Train a head that marks likely errors. By default, only a corrector that has one goes on with it."""
 
 
 class VocabularyConfig(Section):

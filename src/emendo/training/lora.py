@@ -1,4 +1,4 @@
-"""Low-rank adaptation (Hu et al. 2022) of every linear layer but the output."""
+"""Low-rank adaptation (Hu et al. 2022) of every linear layer but the output and the detector."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,15 +13,19 @@ from emendo.models.interface import EncoderDecoder
 
 @contextmanager
 def adapted(network: EncoderDecoder, rank: int, bf16: bool) -> Iterator[None]:
-    """Inside, only the adapters train; at the end they are merged into the weights."""
+    """Inside, only the adapters and the detector train; at the end the adapters are merged into the weights."""
     tables = {id(module.weight) for module in network.modules() if isinstance(module, nn.Embedding)}
     layers = {
         name: module
         for name, module in network.named_modules()
-        if isinstance(module, nn.Linear) and id(module.weight) not in tables and not name.endswith("lm_head")
+        if isinstance(module, nn.Linear)
+        and id(module.weight) not in tables
+        and not (name.endswith("lm_head") or name.startswith("detector."))
     }
     exact = {value: value.data.cpu() for layer in layers.values() for value in layer.parameters()}
     wrapped = get_peft_model(network, LoraConfig(r=rank, lora_alpha=rank, target_modules=list(layers)))
+    if network.detector:
+        network.detector.requires_grad_()
     if bf16:
         # Frozen weights are rounded once here, not at every step.
         for layer in layers.values():

@@ -25,6 +25,8 @@ def starting_model(config: TrainConfig) -> Model:
     model = _new(config) if from_scratch(config) else _opened(config)
     if config.model.lora_rank and model.description.architecture != "pretrained":
         raise EmendoError(f"LoRA is for pretrained models: set model.lora_rank = 0 for {config.model.start}")
+    if config.model.detector is not None or (config.model.reverse and model.network.detector):
+        _set_detector(model, config)
     model.network.set_dropout(config.model.dropout)
     return model
 
@@ -48,6 +50,15 @@ def _opened(config: TrainConfig) -> Model:
     if vocabulary and vocabulary.size < model.tokenizer.get_vocab_size():
         _trim(model, config, vocabulary)
     return model
+
+
+def _set_detector(model: Model, config: TrainConfig) -> None:
+    from emendo.models.pretrained import Pretrained  # Importing transformers takes seconds.
+
+    if isinstance(model.network, Pretrained):
+        model.network.set_detector(bool(config.model.detector))
+    elif config.model.detector:
+        raise EmendoError(f"a detector is for pretrained models, and {config.model.start} is not one")
 
 
 def _trim(model: Model, config: TrainConfig, vocabulary: VocabularyConfig) -> None:

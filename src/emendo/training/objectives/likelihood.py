@@ -4,9 +4,10 @@ import numpy as np
 import torch.nn.functional as F
 from torch import Tensor
 
-from emendo.models.interface import EncoderDecoder
+from emendo.models.interface import EncoderDecoder, Memory
 from emendo.training.batch import Batch
 from emendo.training.config import LossConfig
+from emendo.training.objectives.detection import detection_loss
 from emendo.training.objectives.sampled_softmax import SampledSoftmax
 
 
@@ -18,19 +19,22 @@ class Likelihood:
 
     def __call__(self, network: EncoderDecoder, batch: Batch, embedded: Tensor) -> Tensor:
         """The mean training loss of a target token, given the source's embeddings."""
-        hidden, target = _decoded(network, batch, embedded)
+        memory = network.encode(embedded, batch.source_mask)
+        hidden, target = _decoded(network, batch, memory)
         if self.sampled:
-            return self.sampled(network, batch, hidden, target)
-        return F.cross_entropy(network.logits(hidden).float(), target, label_smoothing=self.smoothing)
+            loss = self.sampled(network, batch, hidden, target)
+        else:
+            loss = F.cross_entropy(network.logits(hidden).float(), target, label_smoothing=self.smoothing)
+        return loss + detection_loss(network.detector, memory, batch) if network.detector else loss
 
 
 def log_probs(network: EncoderDecoder, batch: Batch, embedded: Tensor) -> Tensor:
     """The exact log-probability of each target token, row after row: [tokens]."""
-    hidden, target = _decoded(network, batch, embedded)
+    hidden, target = _decoded(network, batch, network.encode(embedded, batch.source_mask))
     return -F.cross_entropy(network.logits(hidden).float(), target, reduction="none")
 
 
-def _decoded(network: EncoderDecoder, batch: Batch, embedded: Tensor) -> tuple[Tensor, Tensor]:
+def _decoded(network: EncoderDecoder, batch: Batch, memory: Memory) -> tuple[Tensor, Tensor]:
     """The decoder's states [tokens, width] and the tokens to predict [tokens], without padding."""
-    hidden = network.decode(batch.previous, network.encode(embedded, batch.source_mask))
+    hidden = network.decode(batch.previous, memory)
     return hidden[batch.target_mask], batch.target[batch.target_mask]
