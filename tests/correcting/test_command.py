@@ -96,7 +96,7 @@ def test_a_bad_input_stops_the_job_before_anything_changes(cli, essay, tmp_path)
         ("weights-3.safetensors", lambda data: data[:-9] + bytes([data[-9] ^ 1]) + data[-8:], "checksum"),
         ("decoder.onnx", None, "decoder.onnx is missing"),
         ("emendo.json", lambda data: data[:50], "damaged"),
-        ("emendo.json", lambda data: data.replace(b'"format_version": 1', b'"format_version": 9'), "newer"),
+        ("emendo.json", lambda data: data.replace(b'"format_version": ', b'"format_version": 9'), "newer"),
     ],
 )
 def test_a_damaged_model_gets_one_line(cli, essay, tmp_path, name, damage, cause):

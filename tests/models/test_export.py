@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import torch
 
@@ -6,19 +7,21 @@ from emendo.models.export import export
 from emendo.models.folder import Model, load
 from emendo.models.pretrained import Pretrained
 from emendo.models.trimming import trim
+from emendo.runtime import drafts
 from emendo.runtime.description import EMBEDDED, load_description, load_tokenizer
 from emendo.runtime.exported import ExportedEngine
+from emendo.runtime.graphs import Graphs, whole_vectors
 
 SENTENCES = ["She go to school every day.", "We was happy, becuase the sun shined on us all afternoon."]
 
 
-@pytest.fixture(scope="module")
-def trained(tmp_path_factory):
+@pytest.fixture(scope="module", params=[False, True], ids=["plain", "detector"])
+def trained(request, tmp_path_factory):
     """A tiny random BART, whose every weight matters."""
     torch.manual_seed(0)
     tokenizer, _ = trim(load_tokenizer(EMBEDDED), SENTENCES, 300)
     description = load_description(EMBEDDED).model_copy(update={"runtime": "torch", "checksums": {}})
-    shape = {"d_model": 64, "vocab_size": 300, "scale_embedding": True}
+    shape = {"d_model": 64, "vocab_size": 300, "scale_embedding": True, "detector": request.param}
     for side in ("encoder", "decoder"):
         shape |= {f"{side}_layers": 2, f"{side}_attention_heads": 4, f"{side}_ffn_dim": 96}
     network = Pretrained.build(description.settings | shape)
@@ -45,11 +48,22 @@ def log_probs(model, source, output):
 
 
 @pytest.mark.parametrize("sentence", SENTENCES)
-def test_the_graphs_compute_what_torch_does(trained, exported, sentence):
+def test_the_graphs_compute_what_torch_does(trained, exported, sentence, monkeypatch):
+    monkeypatch.setattr(drafts, "LEAST_SUSPICION", 0)
     engine = ExportedEngine(exported)
     source = engine.tokenizer.encode(sentence).ids
     (output,) = engine.generate([source])
     assert output.log_probs == pytest.approx(log_probs(load(trained), source, output.tokens), abs=0.1)
+
+
+@torch.no_grad()
+def test_the_exported_detector_suspects_what_torchs_does(trained, exported):
+    model = load(trained)
+    network, source = model.network, torch.tensor([model.tokenizer.encode(SENTENCES[1]).ids])
+    states = network.encode(network.embed(source), torch.ones_like(source, dtype=torch.bool)).states[0]
+    expected = network.detector(states).sigmoid() if network.detector else torch.ones(len(states))
+    cache = np.zeros((4, 1, 4, whole_vectors(len(states)), 16), np.float32)
+    assert Graphs(exported, 1).encode(source.tolist(), cache)[0] == pytest.approx(expected.tolist(), abs=0.03)
 
 
 def test_an_exported_model_loads_back_for_training(trained, exported):
@@ -59,7 +73,8 @@ def test_an_exported_model_loads_back_for_training(trained, exported):
     assert log_probs(restored, tokens, tokens) == pytest.approx(log_probs(original, tokens, tokens), abs=0.1)
 
 
-def test_the_embedded_model_corrects_alike_on_torch():
+def test_the_embedded_model_corrects_alike_on_torch(monkeypatch):
+    monkeypatch.setattr(drafts, "LEAST_SUSPICION", 0)
     engine, model = ExportedEngine(EMBEDDED), load(EMBEDDED)
     source = engine.tokenizer.encode(SENTENCES[0]).ids
     (output,) = engine.generate([source])

@@ -2,6 +2,7 @@
 
 from collections import deque
 from contextlib import suppress
+from itertools import accumulate, islice
 from typing import Any
 
 import numpy as np
@@ -31,26 +32,31 @@ class RunningBatch:
         """Decode all of `waiting`, which has the longest first and may be shared with other batches."""
         while True:
             # The encoder is efficient only on several sentences at once.
-            if len(self._going) <= self._source.shape[1] * 2 // 3:
-                self._admit(waiting)
+            admitted = len(self._going) <= self._source.shape[1] * 2 // 3 and self._admit(waiting)
             if not self._going:
                 return
-            self._step()
+            if not admitted:
+                self._step()
             self._retire()
 
-    def _admit(self, waiting: deque[Decoding]) -> None:
+    def _admit(self, waiting: deque[Decoding]) -> bool:
+        """Whether any sentence joined. One in which nothing is suspect is finished at once."""
         going, before = self._going, len(self._going)
         with suppress(IndexError):
             going.append(waiting.popleft())
             while len(going) < self._capacity():
                 going.append(waiting.popleft())
         if len(going) == before:
-            return
+            return False
         width, written = self._width(), max(len(decoding.output.tokens) for decoding in going)
         slots = max(len(going), min(self._capacity(), len(going) + len(waiting)))
         self._source = _resized(self._source, slots, width)
         self._own = _resized(self._own, slots, max(width, whole_vectors(written)))
-        self._graphs.encode([new.source for new in going[before:]], self._source[:, before : len(going)])
+        new = going[before:]
+        suspicions = self._graphs.encode([one.source for one in new], self._source[:, before : len(going)])
+        for decoding, suspicion in zip(new, suspicions, strict=True):
+            decoding.begin(suspicion)
+        return True
 
     def _capacity(self) -> int:
         return min(MOST_SENTENCES, BATCH_TOKENS // self._width())
@@ -60,21 +66,24 @@ class RunningBatch:
 
     def _step(self) -> None:
         going = self._going
-        drafts = [decoding.draft(self._draft_length(decoding)) for decoding in going]
+        drafts = [decoding.draft(self._choices(decoding)) for decoding in going]
         starts = np.array([len(decoding.output.tokens) for decoding in going])
         lengths = np.array([len(decoding.source) for decoding in going])
-        if (needed := max(starts + list(map(len, drafts)))) > self._own.shape[3]:
+        sizes = [len(draft.tokens) for draft in drafts]
+        if (needed := max(starts + sizes)) > self._own.shape[3]:
             self._own = _resized(self._own, self._own.shape[1], whole_vectors(needed))
+        firsts = accumulate(sizes, initial=0)
+        open_rows = [first + row for draft, first in zip(drafts, firsts, strict=False) for row in draft.open]
         caches = self._source[:, : len(going)], self._own[:, : len(going)]
-        probabilities = self._graphs.decode(drafts, starts, lengths, *caches)
-        chosen = probabilities.argmax(1)
-        tokens, best = chosen.tolist(), probabilities[np.arange(len(chosen)), chosen].tolist()
-        row = 0
+        probabilities = self._graphs.decode(
+            [draft.tokens for draft in drafts], np.array(open_rows, np.int64), starts, lengths, *caches
+        )
+        tokens = probabilities.argmax(1)
+        choices = zip(tokens.tolist(), probabilities[np.arange(len(tokens)), tokens].tolist(), strict=True)
         for decoding, draft in zip(going, drafts, strict=True):
-            decoding.accept(draft, tokens[row : row + len(draft)], best[row : row + len(draft)])
-            row += len(draft)
+            decoding.accept(draft, islice(choices, len(draft.open)))
 
-    def _draft_length(self, decoding: Decoding) -> int:
+    def _choices(self, decoding: Decoding) -> int:
         if not self._drafts:
             return 1
         share = ROWS_A_STEP // len(self._going)

@@ -10,7 +10,8 @@ from tokenizers import Tokenizer
 from emendo.errors import EmendoError
 from emendo.files import write_bytes
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 is the same, but never has a detector."""
 DESCRIPTION = "emendo.json"
 TOKENIZER = "tokenizer.json"
 EMBEDDED = Path(__file__).parent.parent / "embedded"
@@ -39,6 +40,7 @@ class Description(BaseModel):
     """The steps that made the model, first to last."""
 
     def save(self, folder: Path) -> None:
+        self.format_version = FORMAT_VERSION
         write_bytes(folder / DESCRIPTION, self.model_dump_json(indent=1).encode() + b"\n")
 
 

@@ -1,18 +1,30 @@
 """Input-guided decoding (Sun et al. 2021): the source is a draft of its own correction.
 
 The decoder checks several drafted tokens at once, and keeps its own choices up to and including the first
-that differs from the draft. Each of those follows only tokens that it chose itself, so the result is exactly
-that of greedy decoding; a poor draft costs time and nothing else.
+that differs from the draft. Each of those follows only tokens that it chose itself, so a poor draft costs
+time and nothing else.
+
+While the output is copying its source, a token that the detector trusts is copied without asking the decoder.
+After the last suspect token, the decoder does not run at all.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from emendo.runtime.description import SpecialTokens
 from emendo.runtime.engine import Hypothesis, output_limit
 
 # How far around the point of departure an output may rejoin its source.
 LOOK_BACK, LOOK_AHEAD = 2, 8
+LEAST_SUSPICION = 0.04
+
+
+class Draft(NamedTuple):
+    tokens: list[int]
+    """The decoder's inputs: the last token written, then a guess at what follows."""
+    open: list[int]
+    """The inputs after which the decoder is to choose."""
 
 
 class Decoding:
@@ -24,30 +36,57 @@ class Decoding:
         self.output = Hypothesis([], [])
         self.in_step = True
         """Whether the last token written is one of the source's."""
+        self._copying = True
+        """Whether it was also the one that was due."""
         self._next = 0
+        self._suspects: list[int] = []
 
     @property
     def finished(self) -> bool:
         return len(self.output.tokens) >= self.limit or self.output.tokens[-1:] == [self.special.end]
 
-    def draft(self, length: int) -> list[int]:
-        """Up to `length` inputs for the decoder: the last token written, then a guess at what follows."""
+    def begin(self, suspicion: Sequence[float]) -> None:
+        self._suspects = [index for index, chance in enumerate(suspicion) if chance >= LEAST_SUSPICION]
+        self._copy_a_trusted_tail()
+
+    def draft(self, choices: int) -> Draft:
+        """A draft that leaves the decoder up to this many choices."""
         written = self.output.tokens
-        guesses = min(length, self.limit - len(written)) - 1
+        # After a departure, the decoder chooses until it has rejoined the source and copied a token.
+        unsettled = 0 if self._copying else 1 if self.in_step else 2
+        suspects = (index - self._next for index in self._suspects if index >= self._next + unsettled)
         # Nothing follows the end token, so it is never an input.
-        return [written[-1] if written else self.special.start, *self.source[:-1][self._next :][:guesses]]
+        guesses = self.source[:-1][self._next :][: self.limit - len(written) - 1]
+        rows = [row for row in [*range(unsettled), *suspects] if row <= len(guesses)][:choices] or [0]
+        return Draft([written[-1] if written else self.special.start, *guesses[: rows[-1]]], rows)
 
-    def accept(self, draft: list[int], chosen: Sequence[int], probabilities: Sequence[float]) -> None:
-        """Take the decoder's choice after each token of `draft`, for as long as the draft held."""
-        for token, probability, drafted in zip(chosen, probabilities, [*draft[1:], None], strict=True):
-            self.output.tokens.append(token)
-            self.output.log_probs.append(math.log(probability))
-            self._follow(token)
-            if token != drafted:
-                return
+    def accept(self, draft: Draft, choices: Iterable[tuple[int, float]]) -> None:
+        """Take the decoder's token and its probability for each open row, for as long as the draft held."""
+        chosen = dict(zip(draft.open, choices, strict=True))
+        for row, drafted in enumerate([*draft.tokens[1:], None]):
+            if self._copying and self._next not in self._suspects:
+                self._write(self.source[self._next], 1.0)
+            elif row in chosen:
+                self._write(*chosen[row])
+            else:
+                break
+            if self.output.tokens[-1] != drafted:
+                break
+        self._copy_a_trusted_tail()
 
-    def _follow(self, token: int) -> None:
-        """Move to where `token` is in the source. A new token is taken to replace the one that was due."""
+    def _copy_a_trusted_tail(self) -> None:
+        if self._copying and self._next > max(self._suspects, default=-1):
+            while not self.finished:
+                self._write(self.source[self._next], 1.0)
+
+    def _write(self, token: int, probability: float) -> None:
+        """Also move to where `token` is in the source. A new one is taken to replace the one due."""
+        self.output.tokens.append(token)
+        self.output.log_probs.append(math.log(probability))
+        self._copying = self.in_step and self.source[self._next : self._next + 1] == [token]
+        if self._copying:
+            self._next += 1
+            return
         due = self._next - (not self.in_step)
         nearby = [*range(due, min(due + LOOK_AHEAD, len(self.source))), *range(max(due - LOOK_BACK, 0), due)]
         match = next((index for index in nearby if self.source[index] == token), None)

@@ -31,24 +31,32 @@ class Graphs:
             onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
             for name in (ENCODER, DECODER)
         )
-        self._names = [output.name.removeprefix("source_") for output in self._encoder.get_outputs()]
+        outputs = [output.name for output in self._encoder.get_outputs()]
+        self._names = [name.removeprefix("source_") for name in outputs if name != "suspicion"]
+        self._detects = "suspicion" in outputs
 
-    def encode(self, sources: list[list[int]], out: np.ndarray) -> None:
-        """Write the sources' keys and values to `out`."""
+    def encode(self, sources: list[list[int]], out: np.ndarray) -> list[list[float]]:
+        """Write the sources' keys and values to `out`, and return the chance that each token will change.
+
+        A model with no detector suspects every token.
+        """
         lengths, width = np.array([len(source) for source in sources]), out.shape[3]
         inputs, _ = _rows(sources, np.zeros_like(lengths), width)
         inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), width)
-        _run(self._encoder, inputs, self._named("source_", out))
+        detected = _run(self._encoder, inputs, self._named("source_", out))
+        suspicion = detected[0].ravel() if self._detects else np.ones(lengths.sum())
+        return [part.tolist() for part in np.split(suspicion, lengths.cumsum()[:-1])]
 
     def decode(
         self,
         drafts: list[list[int]],
+        open_rows: np.ndarray,
         starts: np.ndarray,
         lengths: np.ndarray,
         source: np.ndarray,
         own: np.ndarray,
     ) -> np.ndarray:
-        """The distribution after each token of the drafts, which begin at positions `starts`.
+        """The distribution after the tokens numbered `open_rows` of the drafts, which begin at `starts`.
 
         Their keys and values go into `own`, over those of any rejected draft. `lengths` are the sources'.
         """
@@ -60,6 +68,8 @@ class Graphs:
         inputs["mask"] = _mask(starts[:, None] + np.arange(width) + 1, own.shape[3])
         inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), source.shape[3])
         inputs |= self._named("source_", source) | self._named("", own)
+        if self._detects:
+            inputs["open"] = open_rows
         return _run(self._decoder, inputs, self._named("new_", own))[0]
 
     def _named(self, prefix: str, tensors: np.ndarray) -> dict[str, np.ndarray]:

@@ -13,7 +13,7 @@ from emendo.models.interface import EncoderDecoder
 
 @contextmanager
 def adapted(network: EncoderDecoder, rank: int, bf16: bool) -> Iterator[None]:
-    """Inside, only the adapters and the detector train; at the end the adapters are merged into the weights."""
+    """Inside, only the adapters and the detector train. At the end the adapters are merged in."""
     tables = {id(module.weight) for module in network.modules() if isinstance(module, nn.Embedding)}
     layers = {
         name: module

@@ -22,7 +22,7 @@ GELU_DIP = 0.17
 
 
 def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelProto:
-    """Sources in; each decoder layer's keys and values for them out."""
+    """Sources in; out, each decoder layer's keys and values for them, and any detector's suspicion."""
     bart = _Stack(stored, settings, "encoder")
     g, x = bart.g, bart.embedded()
     mask = g.input("source_mask", ["batch", 1, "queries", "keys"], FLOAT)
@@ -30,6 +30,8 @@ def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelP
         query, key, value = (bart.on_grid(part) for part in bart.split(x, f"{layer}.self_attn.qkv", 3))
         x = bart.attended(x, f"{layer}.self_attn", query, key, value, mask)
         x = bart.fed_forward(x, layer)
+    if settings.get("detector"):
+        g.output("suspicion", g("Sigmoid", bart.two_layers(x, "detector")))
     heads = settings["decoder_attention_heads"]
     for number in range(settings["decoder_layers"]):
         parts = bart.split(x, f"decoder.layers.{number}.encoder_attn.kv", 2)
@@ -40,7 +42,10 @@ def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelP
 
 
 def decoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelProto:
-    """A few more tokens of each output in; the distribution after each, and the grown cache, out."""
+    """A few more tokens of each output in; the distribution after each, and the grown cache, out.
+
+    A model with a detector gives distributions for its `open` rows alone.
+    """
     bart = _Stack(stored, settings, "decoder")
     g, x = bart.g, bart.embedded()
     size = settings["d_model"] // bart.heads
@@ -59,6 +64,8 @@ def decoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelP
         g.output(f"new_values.{number}", own[1])
         query = bart.on_grid(bart.linear(x, f"{layer}.encoder_attn.q_proj"))
         x = bart.attended(x, f"{layer}.encoder_attn", query, source[0], source[1], source_mask)
+        if settings.get("detector") and layer == bart.layers[-1]:
+            x = g("Gather", x, g.input("open", ["open"]))
         x = bart.fed_forward(x, layer)
     g.output("probabilities", g("Softmax", bart.linear(x, "logits")))
     return g.model("decoder")
@@ -77,7 +84,6 @@ class _Stack:
             self.g.input(name, ["rows"]) for name in ("tokens", "positions", "cells")
         )
         self.grid = self.g.input("grid", ["batch", "queries"])
-        self.zeros = self.g("Expand", self.g.constant(ZERO, np.uint8), self.g("Shape", self.tokens))
 
     def embedded(self) -> str:
         g = self.g
@@ -106,9 +112,12 @@ class _Stack:
         return self._add_and_norm(self.linear(rows, f"{name}.out_proj"), x, f"{name}_layer_norm")
 
     def fed_forward(self, x: str, layer: str) -> str:
+        return self._add_and_norm(self.two_layers(x, layer), x, f"{layer}.final_layer_norm")
+
+    def two_layers(self, x: str, name: str) -> str:
         g = self.g
-        inner = g("com.microsoft.BiasGelu", self._product(x, f"{layer}.fc1"), g.weight(f"{layer}.fc1.bias"))
-        return self._add_and_norm(self.linear(inner, f"{layer}.fc2"), x, f"{layer}.final_layer_norm")
+        inner = g("com.microsoft.BiasGelu", self._product(x, f"{name}.fc1"), g.weight(f"{name}.fc1.bias"))
+        return self.linear(inner, f"{name}.fc2")
 
     def _add_and_norm(self, x: str, residual: str, name: str) -> str:
         g = self.g
@@ -124,8 +133,8 @@ class _Stack:
             sizes, floor = g("Abs", x), 1e-12
         peak = g("Max", g("ReduceMax", sizes, g.constant([1]), keepdims=0), g.constant(floor, np.float32))
         scales = g("Mul", peak, g.constant(1 / 127, np.float32))  # [rows]
-        rounded = g("QuantizeLinear", x, scales, self.zeros, axis=0)
         scale, zero = g("Unsqueeze", scales, g.constant([1])), g.constant(ZERO, np.uint8)
+        rounded = g("QuantizeLinear", x, scales, g("Expand", zero, g("Shape", scales)), axis=0)
         weight = (
             g("Transpose", g.weight(f"{name}.weight")) if name == "logits" else g.weight(f"{name}.weight")
         )
