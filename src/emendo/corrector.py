@@ -13,6 +13,7 @@ from emendo.runtime.cache import CachedProposer
 from emendo.runtime.description import EMBEDDED, load_description
 from emendo.runtime.engine import Engine
 from emendo.runtime.exported import ExportedEngine
+from emendo.runtime.passes import accepted_edits
 from emendo.runtime.selection import Selection
 from emendo.text import formats
 from emendo.text.documents import Document, Progress, Sentence
@@ -109,17 +110,9 @@ class Corrector:
         for document, sentence in self._check([_document(text, format)]):
             yield document.advance(sentence) if sentence else Progress(len(text), document.finish())
 
-    def propose(self, sentences: Sequence[str]) -> list[list[Edit]]:
-        """Every edit that passes the guards, whatever the options, for the texts of a document's sentences.
-
-        With `review`, this is for callers that batch the work of several documents themselves.
-        """
-        return self._proposer(sentences)
-
-    def review(self, document: Document, sentence: Sentence, proposals: list[Edit]) -> None:
-        """Add to a document those proposals for one of its sentences that the options let through."""
-        if proposals:
-            document.add(sentence, self._selection.accept(sentence.text, proposals, self.description))
+    def edits_for(self, sentences: Sequence[str]) -> list[list[Edit]]:
+        """The edits to a `Document`'s sentences, for callers that batch several documents themselves."""
+        return accepted_edits(sentences, self._proposer, self._selection, self.description)
 
     def _check(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Sentence | None]]:
         """Add edits to the documents. Yields after each sentence, and with None at a document's end."""
@@ -131,10 +124,10 @@ class Corrector:
         )
         size = FIRST_BATCH
         while batch := list(islice(work, size)):
-            proposals = iter(self.propose([sentence.text for _, sentence in batch if sentence]))
+            edits = iter(self.edits_for([sentence.text for _, sentence in batch if sentence]))
             for document, sentence in batch:
                 if sentence:
-                    self.review(document, sentence, next(proposals))
+                    document.add(sentence, next(edits))
                 yield document, sentence
             size = min(4 * size, LARGEST_BATCH)
 

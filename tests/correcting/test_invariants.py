@@ -146,7 +146,7 @@ def test_a_long_line_without_punctuation_is_corrected_to_its_end(corrector):
 
 def test_a_long_line_costs_the_model_in_proportion(deranged, monkeypatch):
     read = []
-    monkeypatch.setattr(deranged, "propose", lambda texts: read.extend(texts) or [[] for _ in texts])
+    monkeypatch.setattr(deranged, "edits_for", lambda texts: read.extend(texts) or [[] for _ in texts])
     line = " ".join(f"word{'s' * (number % 5)}" for number in range(10_000))
     deranged.correct(line)
     assert max(map(len, read)) < 500

@@ -67,14 +67,14 @@ class Turnstile:
 
     def __init__(self, corrector):
         self.corrector, self.batches = corrector.with_options(), []
-        self.corrector.propose = self._hold
-        self._propose, self._arrived, self._passes = corrector.propose, Queue(), threading.Semaphore(0)
+        self.corrector.edits_for = self._hold
+        self._edits_for, self._arrived, self._passes = corrector.edits_for, Queue(), threading.Semaphore(0)
 
     def _hold(self, sentences):
         self.batches.append(sentences)
         self._arrived.put(sentences)
         assert self._passes.acquire(timeout=PATIENCE)
-        return self._propose(sentences)
+        return self._edits_for(sentences)
 
     def held(self):
         """The next batch, once it has arrived."""

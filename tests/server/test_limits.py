@@ -103,7 +103,7 @@ def test_concurrent_clients_each_get_their_own_answer(server):
 
 def test_a_failure_is_logged_without_the_text(start_server, corrector, caplog):
     broken = corrector.with_options()
-    broken.propose = lambda sentences: {}[sentences[0]]
+    broken.edits_for = lambda sentences: {}[sentences[0]]
     response = start_server(broken).check("My diagnosis is private.")
     assert (response.status_code, response.text[:7]) == (500, "Error: ")
     assert "KeyError" in caplog.text

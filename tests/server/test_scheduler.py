@@ -10,7 +10,7 @@ LONG = "This is fine. " * (5 * BATCH)
 
 @pytest.fixture
 def submit(turnstile):
-    with Scheduler(turnstile.corrector) as scheduler:
+    with Scheduler() as scheduler:
         yield lambda text: scheduler.submit(
             turnstile.corrector, Document(text, formats.passages(text, "text"))
         )
@@ -49,14 +49,14 @@ def test_a_cancelled_request_gets_no_more_batches(submit, turnstile):
 
 
 def test_a_text_that_breaks_the_model_fails_alone(submit, turnstile):
-    hold = turnstile.corrector.propose
+    hold = turnstile.corrector.edits_for
 
     def fragile(sentences):
         if "Poison." in sentences:
             raise RuntimeError
         return hold(sentences)
 
-    turnstile.corrector.propose = fragile
+    turnstile.corrector.edits_for = fragile
     submit("This is fine.")
     turnstile.held()
     bad, good = submit("Poison."), submit(FAULTY)

@@ -3,11 +3,13 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate
 
 from tokenizers import Tokenizer
 from tokenizers.decoders import DecodeStream
 
+from emendo.runtime.description import Description
 from emendo.runtime.engine import Engine, Hypothesis
 from emendo.text import guards
 from emendo.text.alignment import differences
@@ -35,7 +37,7 @@ def propose(engine: Engine, sentences: Sequence[str]) -> list[list[Edit]]:
         changes = _changes(engine.tokenizer, text, source, hypothesis) if usable else []
         found[text] = [
             Edit(start, end, text[start:end], new, *categorize(text, start, end, new), confidence)
-            for (start, end, new), confidence in _guarded(text, changes, english)
+            for (start, end, new), confidence in _guarded(text, changes, engine.description)
         ]
     return [found.get(text, []) for text in sentences]
 
@@ -65,10 +67,12 @@ def _changes(
     return changes
 
 
-def _guarded(source: str, changes: list[Scored], english: bool) -> list[Scored]:
-    def passes(change: Change) -> bool:
-        return guards.is_safe(source, change) and (not english or keeps_meaning(source, change))
+def is_harmless(source: str, change: Change, model: Description) -> bool:
+    return guards.is_safe(source, change) and (model.language != "en" or keeps_meaning(source, change))
 
+
+def _guarded(source: str, changes: list[Scored], model: Description) -> list[Scored]:
+    english, passes = model.language == "en", partial(is_harmless, source, model=model)
     kept = [(change, confidence) for change, confidence in changes if passes(change)]
     for change, confidence in respellings(source, [change for change, _ in changes]) if english else ():
         rivals = [rival for rival in kept if rival[0].start < change.end and change.start < rival[0].end]

@@ -1,6 +1,6 @@
 """Which of a model's proposals a user wants to see."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,7 +38,9 @@ class Selection:
         words = set(map(plain, self.words)) - {""}
         return regex.compile(r"(?<!\w)\L<words>(?!\w)", regex.IGNORECASE, words=words) if words else None
 
-    def accept(self, sentence: str, edits: Iterable[Edit], model: Description) -> Iterator[Edit]:
+    def accept(self, sentence: str, edits: list[Edit], model: Description) -> Iterator[Edit]:
+        if not edits:
+            return
         if self.min_confidence is None:
             thresholds = {"*": LEVELS[self.level]} | model.thresholds.get(self.level, {})
         else:

@@ -45,7 +45,7 @@ class Listener:
         if not self.is_private and not access.hosts:
             # There is no telling by which names a network knows this machine.
             access = replace(access, hosts=["*"])
-        with self._socket, Scheduler(corrector) as scheduler:
+        with self._socket, Scheduler() as scheduler:
             config = uvicorn.Config(
                 create_app(corrector, settings, scheduler, limits, access),
                 # httptools loses the body of a request that offers HTTP/2, as Java's clients do.

@@ -49,13 +49,13 @@ class _Job:
             if self.future.set_running_or_notify_cancel():
                 self.future.set_result(result)
 
-    def take(self, proposals: list[list[Edit]]) -> None:
-        """Accept the proposals for the first sentences in line."""
-        for sentence, edits in zip(self.waiting, proposals, strict=False):
-            self.corrector.review(self.document, sentence, edits)
+    def take(self, found: list[list[Edit]]) -> None:
+        """Take the edits to the first sentences in line."""
+        for sentence, edits in zip(self.waiting, found, strict=False):
+            self.document.add(sentence, edits)
             start, end = sentence.view.span(sentence.window.start, sentence.window.end)
             self._checked.append(Extent(*sentence.passage.span(start, end), sentence.passage.text[start:end]))
-        del self.waiting[: len(proposals)]
+        del self.waiting[: len(found)]
         self.read_ahead()
 
     @contextmanager
@@ -70,8 +70,7 @@ class _Job:
 class Scheduler:
     """Runs the model on a thread of its own, for as long as it is entered."""
 
-    def __init__(self, corrector: Corrector) -> None:
-        self._corrector = corrector
+    def __init__(self) -> None:
         self._arrivals: SimpleQueue[_Job | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._work, name="emendo-model", daemon=True)
 
@@ -98,19 +97,22 @@ class Scheduler:
                 with arrival.failing_alone():
                     arrival.read_ahead()
                 jobs.append(arrival)
-            if jobs := [job for job in jobs if not job.future.done()]:
-                self._run_batch(jobs, _share(jobs))
+            jobs = [job for job in jobs if not job.future.done()]
+            share = _share(jobs) if jobs else 0
+            for corrector in dict.fromkeys(job.corrector for job in jobs):
+                _run_batch(corrector, [job for job in jobs if job.corrector is corrector], share)
 
-    def _run_batch(self, jobs: list[_Job], share: int) -> None:
-        texts = [[sentence.text for sentence in job.waiting[:share]] for job in jobs]
-        try:
-            together = iter(self._corrector.propose([text for own in texts for text in own]))
-        except Exception:
-            # Each job then runs by itself, so that one text's fault does not fail the others.
-            together = None
-        for job, own in zip(jobs, texts, strict=True):
-            with job.failing_alone():
-                job.take(list(islice(together, len(own))) if together else self._corrector.propose(own))
+
+def _run_batch(corrector: Corrector, jobs: list[_Job], share: int) -> None:
+    texts = [[sentence.text for sentence in job.waiting[:share]] for job in jobs]
+    try:
+        together = iter(corrector.edits_for([text for own in texts for text in own]))
+    except Exception:
+        # Each job then runs by itself, so that one text's fault does not fail the others.
+        together = None
+    for job, own in zip(jobs, texts, strict=True):
+        with job.failing_alone():
+            job.take(list(islice(together, len(own))) if together else corrector.edits_for(own))
 
 
 def _share(jobs: list[_Job]) -> int:
