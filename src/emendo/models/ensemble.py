@@ -31,10 +31,9 @@ class Ensemble:
 
     def log_probs(self, previous: Tensor) -> Tensor:
         """Read [batch, beam] tokens and predict the next ones: [batch, beam, vocabulary]."""
-        each = [
-            network.logits(network.step(previous, state)).log_softmax(2, dtype=torch.float32)
-            for network, state in self.members
-        ]
+        each = [network.logits(network.step(previous, state)).float() for network, state in self.members]
+        for logits in each:
+            torch.log_softmax(logits, 2, out=logits)  # A second copy would not fit in the cache.
         return each[0] if len(each) == 1 else torch.stack(each).logsumexp(0) - math.log(len(each))
 
     def reorder(self, sentences: Tensor, origins: Tensor) -> None:

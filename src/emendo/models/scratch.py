@@ -62,6 +62,8 @@ class FromScratch(EncoderDecoder):
 def attend(queries: Tensor, keys: Tensor, values: Tensor, visible: Tensor) -> Tensor:
     """Scaled dot-product attention over [..., length, width]; `visible` is [..., queries or 1, keys]."""
     if queries.is_cpu:  # There the fused kernel is the slower on sentences this short, most of all backwards.
-        scores = (queries @ keys.mT).mul_(queries.size(-1) ** -0.5)
+        # In bf16 a transposed operand is copied, so a search turns its few queries, not its many keys.
+        turned = queries.dtype == torch.bfloat16 and not torch.is_grad_enabled()
+        scores = ((keys @ queries.mT).mT if turned else queries @ keys.mT).mul_(queries.size(-1) ** -0.5)
         return scores.add_(torch.where(visible, 0, -math.inf).to(scores.dtype)).softmax(-1) @ values
     return F.scaled_dot_product_attention(queries, keys, values, visible)
