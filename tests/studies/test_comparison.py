@@ -60,7 +60,7 @@ def test_seeds_are_averaged_and_the_ensemble_is_kept_apart(comparison):
         (statistics.mean(seeds), statistics.stdev(seeds))
     )
     assert comparison.systems[0].spread("f") == (f_half(2), None)
-    assert (ODD_NAME, "ensemble", "toy", "f", f_half(25)) in comparison.scores()
+    assert comparison.systems[2].runs["ensemble"].scores["f"] == f_half(25)
 
 
 def test_only_a_real_difference_is_significant(comparison):

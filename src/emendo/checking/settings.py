@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from emendo.corrector import Corrector
 from emendo.errors import EmendoError
+from emendo.faults import explained
 from emendo.files import read_text
 from emendo.runtime.selection import Selection
 
@@ -84,7 +85,7 @@ def read_settings(path: Path) -> Settings | None:
     text, is_shared = read_text(path), path.name == "pyproject.toml"
     if is_shared and "emendo" not in text:
         return None
-    try:
+    with explained(path):
         table = tomllib.loads(text)
         tools = table.get("tool")
         if isinstance(tools, dict) and isinstance(tools.get("emendo"), dict):
@@ -92,8 +93,6 @@ def read_settings(path: Path) -> Settings | None:
         elif is_shared:
             return None
         return Settings(**dict(map(_checked, table.items())), folder=absolute(path).parent)
-    except (tomllib.TOMLDecodeError, EmendoError) as error:
-        raise EmendoError(f"{path}: {error}") from error
 
 
 def _checked(setting: tuple[str, Any]) -> tuple[str, Any]:

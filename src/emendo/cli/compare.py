@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from emendo.cli.inputs import require_folder
 from emendo.cli.score import Beta, Cache, Processes, make_extractor, plain_warnings
 from emendo.errors import EmendoError
 
@@ -69,9 +70,8 @@ def compare(
     from emendo.studies.report import render_report
 
     systems = _systems(outputs, ensemble or [])
-    for path in filter(None, (csv, latex, html)):
-        if not path.parent.is_dir():
-            raise EmendoError(f"cannot write {path}: there is no folder {path.parent}")
+    for path in (csv, latex, html):
+        require_folder(path)
     if gold:
         check_not_swapped(load(next(iter(systems.values()))[0], "hypothesis"), load(gold, "gold"))
     with plain_warnings():

@@ -2,7 +2,6 @@
 
 import gc
 import json
-import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,12 +11,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from emendo.cli.inputs import require_folder
+
 if TYPE_CHECKING:
     from emendo.scoring.counts import Counts, FScore
     from emendo.scoring.extraction import Extractor
     from emendo.scoring.inputs import Text
-
-MAX_DEFAULT_PROCESSES = 8
 
 score = typer.Typer(
     help="Score a system's output with M², GLEU or ERRANT.", no_args_is_help=True, rich_markup_mode=None
@@ -29,8 +28,7 @@ Source = Annotated[Path, typer.Option(help="The uncorrected sentences.")]
 Beta = Annotated[float, typer.Option(help="The weight of recall against precision.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, with scores as fractions.")]
 Processes = Annotated[
-    int | None,
-    typer.Option(min=1, help=f"Processes that parse; by default one a core, up to {MAX_DEFAULT_PROCESSES}."),
+    int | None, typer.Option(min=1, help="Processes that parse; by default one for each core up to 8.")
 ]
 Cache = Annotated[bool, typer.Option(help="Keep parsed sources in the user's cache folder.")]
 
@@ -138,6 +136,7 @@ def annotate(
     from emendo.corpus.m2 import format_m2
     from emendo.files import write_bytes
 
+    require_folder(out)
     with plain_warnings():
         data = format_m2(make_extractor(processes, cache).annotate(source, corrections)).encode()
     if out:
@@ -147,11 +146,11 @@ def annotate(
 
 
 def make_extractor(processes: int | None, cache: bool) -> "Extractor":
+    from emendo.runtime.cores import usable_cores
     from emendo.scoring.extraction import Extractor
     from emendo.scoring.parses import default_cache
 
-    processes = processes or min(os.cpu_count() or 1, MAX_DEFAULT_PROCESSES)
-    return Extractor(processes, default_cache() if cache else None)
+    return Extractor(processes or usable_cores(), default_cache() if cache else None)
 
 
 @contextmanager

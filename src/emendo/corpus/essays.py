@@ -1,16 +1,17 @@
 """The JSON essays of BEA-2019 (W&I+LOCNESS and FCE): untokenised text with character edits."""
 
-import json
 import re
 from collections.abc import Iterator
 from functools import reduce
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+
+from pydantic import BaseModel
 
 from emendo.corpus.pairs import Pair
-from emendo.errors import EmendoError
+from emendo.faults import explained
 from emendo.files import read_lines
+from emendo.text.passages import Change
 from emendo.text.sentences import Span, sentence_spans
 from emendo.text.typography import plain
 
@@ -18,10 +19,10 @@ SENTENCE_END = re.compile(r"""[.!?]["')]*$""")
 CLOSING_MARK = re.compile(r"[.,;:!?)]")
 
 
-class Correction(NamedTuple):
-    start: int
-    end: int
+class Essay(BaseModel):
     text: str
+    edits: list[tuple[object, list[tuple[int, int, str | None] | tuple[int, int, str | None, object]]]]
+    """Each annotator's. FCE's also have a type."""
 
 
 def read_essays(path: Path) -> Iterator[Pair]:
@@ -29,17 +30,14 @@ def read_essays(path: Path) -> Iterator[Pair]:
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
             continue
-        try:
-            essay = json.loads(line)
-            text, edits = essay["text"], essay["edits"][0][1] if essay["edits"] else []
-            # A null correction marks an error that the annotator found but could not correct.
-            corrections = sorted(Correction(*edit[:3]) for edit in edits if edit[2] is not None)
-        except (ValueError, LookupError, TypeError) as error:
-            raise EmendoError(f"{path}:{number}: not an essay with 'text' and 'edits' ({error})") from error
-        yield from _pairs(text, corrections)
+        with explained(f"{path}:{number}: not an essay with 'text' and 'edits'"):
+            essay = Essay.model_validate_json(line)
+        # A null correction marks an error that the annotator found but could not correct.
+        edits = [edit[:3] for edit in essay.edits[0][1]] if essay.edits else []
+        yield from _pairs(essay.text, sorted(Change(a, b, new) for a, b, new in edits if new is not None))
 
 
-def _pairs(text: str, corrections: list[Correction]) -> Iterator[Pair]:
+def _pairs(text: str, corrections: list[Change]) -> Iterator[Pair]:
     spans = [
         (paragraph.start() + start, paragraph.start() + end)
         for paragraph in re.finditer(r"[^\n]+", text)
@@ -60,12 +58,12 @@ def _pairs(text: str, corrections: list[Correction]) -> Iterator[Pair]:
         first = following
 
 
-def _corrected(text: str, span: Span, corrections: list[Correction]) -> str:
+def _corrected(text: str, span: Span, corrections: list[Change]) -> str:
     position, end = span
     pieces = []
     for edit in corrections:
         if edit.start >= position:
-            pieces += [text[position : edit.start], edit.text]
+            pieces += [text[position : edit.start], edit.replacement]
             position = edit.end
     return reduce(_joined, [*pieces, text[position:end]])
 

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from pydantic import ValidationError
-
 from emendo.errors import EmendoError
+from emendo.faults import explained
 from emendo.models.cnn import Cnn, CnnShape
 from emendo.models.interface import EncoderDecoder
 from emendo.models.lstm import Lstm
@@ -45,11 +44,8 @@ def preset_shape(preset: str, overrides: Mapping[str, Any]) -> tuple[str, dict[s
         raise EmendoError(f"no preset is called '{preset}': choose from {', '.join(PRESETS)}")
     architecture = preset.partition("-")[0]
     _, shape = ARCHITECTURES[architecture]
-    try:
+    with explained(f"the shape of {preset}"):
         return architecture, shape(**PRESETS[preset] | dict(overrides)).model_dump()
-    except ValidationError as error:
-        faults = "; ".join(": ".join([*map(str, fault["loc"]), fault["msg"]]) for fault in error.errors())
-        raise EmendoError(f"the shape of {preset}: {faults}") from error
 
 
 def build(description: Description) -> EncoderDecoder:

@@ -2,7 +2,7 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -72,13 +72,6 @@ class Comparison:
     @property
     def headline(self) -> str:
         return self.measures[-1]
-
-    def scores(self) -> Iterator[tuple[str, Seed, str, str, float]]:
-        """Every run's every score, as (system, seed, dataset, metric, value)."""
-        for system in self.systems:
-            for seed, run in system.runs.items():
-                for measure, value in run.scores.items():
-                    yield system.name, seed, self.dataset, measure, value
 
 
 def compare(

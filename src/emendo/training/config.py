@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from emendo.errors import EmendoError
+from emendo.faults import explained
 from emendo.files import read_text
 
 # The best of 0.001, 0.01, 0.1 and 1 in Kwon and Lee's search.
@@ -164,16 +165,12 @@ class TrainConfig(Section):
 
 def load_config(path: Path, overrides: Sequence[str] = ()) -> TrainConfig:
     """Read a config; each override is `key=value`, with dots between the parts of a key."""
-    try:
-        fields = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise EmendoError(f"{path}: {error}") from error
-    for override in overrides:
-        apply_override(fields, override)
-    try:
+    text = read_text(path)
+    with explained(path):
+        fields = tomllib.loads(text)
+        for override in overrides:
+            apply_override(fields, override)
         return TrainConfig.model_validate(fields)
-    except ValidationError as error:
-        raise EmendoError(f"{path}: " + "; ".join(map(explain_fault, error.errors()))) from error
 
 
 def apply_override(fields: Any, override: str) -> None:
@@ -191,11 +188,3 @@ def apply_override(fields: Any, override: str) -> None:
         fields[name] = value
     except (ValueError, IndexError, TypeError, AttributeError) as error:
         raise EmendoError(f"--set {override}: the config has no such place") from error
-
-
-def explain_fault(error: Any) -> str:
-    key = ".".join(map(str, error["loc"]))
-    if error["type"] == "extra_forbidden":
-        return f"unknown key '{key}'"
-    cause: str = error["msg"].removeprefix("Value error, ")
-    return f"{key}: {cause}" if key else cause

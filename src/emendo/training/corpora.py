@@ -53,7 +53,10 @@ def _read(path: Path, corpus: CorpusConfig, root: Path) -> Iterable[Pair]:
         return read_m2_pairs(path)
     if ".tsv" in path.suffixes:
         return read_tsv(path)
-    raise EmendoError(f"{path} is not .json, .m2 or .tsv: give its `target` file, or set `clean = true`")
+    raise EmendoError(
+        f"{path} is not .json, .m2 or .tsv: save pairs with a tab between them as .tsv, "
+        "or give its `target` file, or set `clean = true`"
+    )
 
 
 def _sample(pairs: Iterable[Pair], size: int, seed: int) -> list[Pair]:

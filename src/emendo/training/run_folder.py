@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
@@ -15,6 +14,7 @@ from torch import Tensor
 from emendo.errors import EmendoError
 from emendo.files import atomic, write_bytes
 from emendo.runtime.description import DESCRIPTION
+from emendo.training.lock import locked
 from emendo.training.record import FORMAT_VERSION, Record
 
 
@@ -46,16 +46,11 @@ class RunFolder:
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
-        """Keep other runs out. The system frees the lock of a process that is killed."""
         self.path.mkdir(parents=True, exist_ok=True)
         if not self.writes:
             yield
             return
-        try:
-            lock = FileLock(self.path / ".lock").acquire(blocking=False)
-        except Timeout as error:
-            raise EmendoError(f"another process is training in {self.path}") from error
-        with lock:
+        with locked(self.path, f"another process is training in {self.path}"):
             for leftover in self.path.glob(".*.safetensors.*.tmp"):
                 leftover.unlink()
             write_bytes(self.record_path, self.record.model_dump_json(indent=1).encode() + b"\n")
@@ -91,8 +86,7 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
         with safe_open(path, "pt") as file:
             names = file.keys()
             # Copies, since the file that they are mapped from is soon replaced.
-            return {name: file.get_tensor(name).clone() for name in names}, json.loads(
-                file.metadata()["facts"]
-            )
+            tensors = {name: file.get_tensor(name).clone() for name in names}
+            return tensors, json.loads(file.metadata()["facts"])
     except (SafetensorError, KeyError, TypeError) as error:
         raise EmendoError(f"{path} is damaged: {error}") from error

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from emendo.errors import EmendoError
+from emendo.faults import explained
 from emendo.pseudo.config import PseudoConfig
 from emendo.studies.comparison import ENSEMBLE, Seed
 from emendo.studies.pipeline.data import DataFolder
-from emendo.studies.pipeline.recipe import PSEUDO, Recipe, explained
+from emendo.studies.pipeline.recipe import PSEUDO, Recipe
 from emendo.studies.pipeline.steps import OUTPUT, PAIRS, SOURCES, TARGETS, Decode, Device, Score, Step
 from emendo.training.config import TrainConfig
 

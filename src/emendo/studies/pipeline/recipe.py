@@ -1,24 +1,16 @@
 """A study's TOML recipe."""
 
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    NonNegativeInt,
-    PositiveInt,
-    ValidationError,
-    model_validator,
-)
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
 
 from emendo.errors import EmendoError
+from emendo.faults import explained
 from emendo.files import read_text
-from emendo.training.config import CorpusConfig, Section, apply_override, explain_fault
+from emendo.training.config import CorpusConfig, Section, apply_override
 
 PSEUDO = "pseudo"  # In a stage's `train`, it stands for the system's pseudo data.
 # Names end up in spreadsheets, so none starts like a formula.
@@ -160,17 +152,6 @@ def check_names(place: str, names: Iterable[object], known: Iterable[object]) ->
     for name in names:
         if name not in known:
             raise EmendoError(f"{place}: '{name}' is not one of: {', '.join(map(str, known))}")
-
-
-@contextmanager
-def explained(place: object) -> Iterator[None]:
-    """Say in one line what is wrong, and where."""
-    try:
-        yield
-    except ValidationError as error:
-        raise EmendoError(f"{place}: " + "; ".join(map(explain_fault, error.errors()))) from error
-    except (EmendoError, tomllib.TOMLDecodeError) as error:
-        raise EmendoError(f"{place}: {error}") from error
 
 
 class RecipeFile:

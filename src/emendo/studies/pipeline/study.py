@@ -1,11 +1,9 @@
 """A recipe, run in an output folder."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from emendo.errors import EmendoError, needs_extra
 from emendo.files import write_bytes
@@ -20,6 +18,7 @@ from emendo.studies.pipeline.recipe import RecipeFile
 from emendo.studies.pipeline.steps import PAGE, Compare, Device, Score, Step, Store, in_order
 from emendo.studies.pipeline.workers import Outcome, Workers
 from emendo.studies.report import render_report
+from emendo.training.lock import locked
 
 REPORT = "report.html"
 EVERYTHING = Part()
@@ -73,7 +72,8 @@ class Study:
             observe(step, None)
 
         threads = threads or max(1, usable_cores() // jobs)
-        with self._claimed(), closing(Workers(self.store, jobs, threads)) as workers:
+        lock = locked(self.store.path, f"another study is running in {self.out}")
+        with lock, closing(Workers(self.store, jobs, threads)) as workers:
             self._write_scores()
             while True:
                 for step in self._ready(workers.running | failures.keys())[: jobs - len(workers.running)]:
@@ -104,16 +104,6 @@ class Study:
                 installed_versions()
         if (self.out / REPORT).exists() and not self.store.path.exists():
             raise EmendoError(f"{self.out / REPORT} is not from a run in that folder: choose another --out")
-
-    @contextmanager
-    def _claimed(self) -> Iterator[None]:
-        self.store.path.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self.store.path / ".lock").acquire(blocking=False)
-        except Timeout as error:
-            raise EmendoError(f"another study is running in {self.out}") from error
-        with lock:
-            yield
 
     def _ready(self, taken: set[str]) -> list[Step]:
         return [
