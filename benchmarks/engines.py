@@ -27,9 +27,8 @@ def with_full_vocabulary() -> Model:
     """BART-base's own vocabulary on our fine-tuned layers, so that it makes the same corrections."""
     model, trimmed = open_model("facebook/bart-base"), load(EMBEDDED).network.state_dict()
     state = model.network.state_dict()
-    model.network.load_state_dict(
-        {k: v for k, v in trimmed.items() if v.shape == state[k].shape}, strict=False
-    )
+    layers = {name: trimmed[name] for name in state if trimmed[name].shape == state[name].shape}
+    model.network.load_state_dict(layers, strict=False)
     return model
 
 

@@ -1,27 +1,79 @@
-"""Time correcting through the command and the Python API, on small and large inputs, with peak memory.
+"""Time each feature through each interface, on a usual input and on ten times as much, with peak memory.
 
-python benchmarks/interfaces.py data
+    python benchmarks/interfaces.py DATA [--only WORD]
 
-Needs a POSIX system. The text is W&I+LOCNESS test, on which nothing was trained or tuned.
+Every cell is a new process. The command's time includes its start; the others' is that of the call alone.
+Needs a POSIX system and the `dev` extra.
 """
 
 import argparse
 import os
-import re
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from urllib.request import urlopen
+
+from workloads import FEATURES, Call, Feature, essay, write_inputs
 
 import emendo
-from emendo.files import read_lines
 from emendo.runtime.description import EMBEDDED
 from emendo.runtime.exported import ExportedEngine
-from emendo.text.tokenized import detokenize
 
-WRAPPERS = {".txt": "{}\n\n", ".md": "{} *Yes.*\n\n", ".tex": "{} \\emph{{Yes.}}\n\n", ".html": "<p>{}</p>\n"}
+SCALES = 1, 10
+COMMAND = [sys.executable, "-m", "emendo"]
+TIMED = "{}\nimport time\nstart = time.perf_counter()\n{}\nprint(time.perf_counter() - start)"
+
+Cost = tuple[float, float]
+"""Seconds and megabytes."""
+
+
+def started(arguments: list[str], folder: Path) -> subprocess.Popen:
+    # An empty cache, so that no cell gains from the parses of the one before.
+    environment = os.environ | {"XDG_CACHE_HOME": tempfile.mkdtemp(dir=folder)}
+    with (folder / "log.txt").open("wb") as log:
+        return subprocess.Popen(arguments, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=log)
+
+
+def peak_memory(process: subprocess.Popen, folder: Path) -> float:
+    _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) > ("check" in process.args):
+        sys.exit((folder / "log.txt").read_text())
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 976.6)
+
+
+def by_command(arguments: str, folder: Path) -> Cost:
+    start, process = time.perf_counter(), started([*COMMAND, *arguments.split()], folder)
+    process.stdout.read()
+    megabytes = peak_memory(process, folder)
+    return time.perf_counter() - start, megabytes
+
+
+def by_python(call: Call, folder: Path) -> Cost:
+    process = started([sys.executable, "-c", TIMED.format(*call)], folder)
+    printed, megabytes = process.stdout.read(), peak_memory(process, folder)
+    return float(printed.split()[-1]), megabytes
+
+
+def by_http(form: str, folder: Path) -> Cost:
+    server = started([*COMMAND, "serve", "--port", "0"], folder)
+    try:
+        address = server.stdout.readline().split()[-1].decode()
+        urlopen(f"{address}/v2/healthcheck").read()
+        start = time.perf_counter()
+        urlopen(f"{address}/v2/check", (folder / form).read_bytes()).read()
+        seconds = time.perf_counter() - start
+    finally:
+        server.terminate()
+    return seconds, peak_memory(server, folder)
+
+
+def interfaces(feature: Feature) -> dict[str, Callable[[Path], Cost]]:
+    ways = {"command": by_command, "Python": by_python, "HTTP": by_http}
+    return {name: partial(way, job) for (name, way), job in zip(ways.items(), feature, strict=True) if job}
 
 
 class TimedEngine(ExportedEngine):
@@ -34,68 +86,34 @@ class TimedEngine(ExportedEngine):
         return hypotheses
 
 
-def command(name: str, *args: str | Path, repeats: int = 1) -> None:
-    runs = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, "-m", "emendo", *args], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, name
-        runs.append(
-            (time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 976.6))
-        )
-    seconds, megabytes = sorted(runs)[repeats // 2]
-    print(f"| command | {name} | {seconds:.2f} s | {megabytes:.0f} MB |", flush=True)
-
-
-def call(name: str, work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    seconds = time.perf_counter() - start
-    print(f"| Python | {name} | {seconds:.3f} s | |", flush=True)
-    return seconds
+def print_around_the_model(text: str) -> None:
+    engine, times = TimedEngine(EMBEDDED), [time.perf_counter()]
+    corrector = emendo.Corrector(engine)
+    corrector.correct(text)
+    times.append(time.perf_counter())
+    outside = 1 - engine.seconds / (times[1] - times[0])
+    corrector.correct(text.replace(" the ", " teh ", 1))
+    again = time.perf_counter() - times[1]
+    print(f"\nOf the time for 5,000 words, {outside:.0%} is spent outside the model.")
+    print(f"Checking them again with one word changed takes {1000 * again:.0f} ms.")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
-    lines = read_lines(parser.parse_args().data / "wi_locness/test/ABCN.test.bea19.orig")
-    sentences = [detokenize(line) for line in lines if not re.search(r"[\\%$&#_{}<>]", line)]
-
-    def document(words: int, ending: str = ".txt") -> str:
-        paragraphs = (" ".join(sentences[at : at + 5]) for at in range(0, len(sentences), 5))
-        text = ""
-        while len(text.split()) < words:
-            text += WRAPPERS[ending].format(next(paragraphs))
-        return text
-
-    print("| through | job | time | peak memory |\n|---|---|--:|--:|")
-    command("`--help`", "--help", repeats=5)
-    with tempfile.TemporaryDirectory() as folder:
-
-        def correct(name: str, text: str, ending: str = ".txt", repeats: int = 1) -> None:
-            path = Path(folder, "input" + ending)
-            path.write_text(text, encoding="utf-8")
-            command(name, "correct", path, repeats=repeats)
-
-        correct("one sentence, from a cold start", "She go to school every day.", repeats=5)
-        for words in (1000, 10_000):
-            for ending in WRAPPERS:
-                correct(f"{words:,} words, `{ending}`", document(words, ending), ending)
-            bare = " ".join(re.findall(r"\w+", document(words).lower()))
-            correct(f"{words:,} words on one line, unpunctuated", bare)
-        page = document(1000)
-        for megabytes in (1, 10):
-            correct(f"{megabytes} MB that repeats one page", page * (megabytes * 10**6 // len(page)))
-
-    engine, text = TimedEngine(EMBEDDED), document(5000)
-    corrector = emendo.Corrector(engine)
-    seconds = call("5,000 words", lambda: corrector.correct(text))
-    outside = 1 - engine.seconds / seconds
-    call(
-        "the same again, with one word changed", lambda: corrector.correct(text.replace(" the ", " teh ", 1))
-    )
-    print(f"\nOf the 5,000 words' time, {outside:.0%} is spent outside the model.")
+    parser.add_argument("--only", default="", help="time the features that have this in their names")
+    args = parser.parse_args()
+    print("| feature | through | usual | ten times | growth | peak memory |\n|---|---|--:|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as root:
+        folders = [write_inputs(args.data, scale, Path(root, str(scale))) for scale in SCALES]
+        for name in filter(lambda name: args.only in name, FEATURES):
+            for interface, measure in interfaces(FEATURES[name]).items():
+                (small, least), (large, most) = map(measure, folders)
+                cells = f"{small:.2f} s", f"{large:.2f} s", f"{large / small:.1f}x"
+                print(
+                    f"| {name} | {interface} | {' | '.join(cells)} | {least:.0f}, {most:.0f} MB |", flush=True
+                )
+    print_around_the_model(essay(args.data, 5000))
 
 
 if __name__ == "__main__":

@@ -19,9 +19,7 @@ from emendo.corpus.parallel import corpus_lines
 from emendo.models.folder import load
 from emendo.runtime.description import EMBEDDED
 from emendo.scoring.m2 import M2
-from emendo.text.alignment import differences
-from emendo.text.formats.tokenized import passages
-from emendo.text.passages import Change
+from emendo.studies.pipeline.decoding import retokenize
 from emendo.text.tokenized import detokenize
 
 JOBS = "one sentence at a time", "a file of learner text", "a file of edited prose"
@@ -39,15 +37,7 @@ def milliseconds(system: engines.System, batches: list[list[str]]) -> tuple[floa
 
 def f_score(gold: list[M2Sentence], output: list[str]) -> float:
     """M² of natural text, whose changes are carried back to the gold file's tokens."""
-    lines = []
-    for sentence, text in zip(gold, output, strict=True):
-        line = sentence.source
-        (passage,) = passages(line)
-        done = len(line)
-        for start, end, first, last in reversed(differences(passage.text, text)):
-            if (change := passage.place(Change(start, end, text[first:last]))) and change.end <= done:
-                line, done = line[: change.start] + change.replacement + line[change.end :], change.start
-        lines.append(line)
+    lines = [retokenize(sentence.source, text, False) for sentence, text in zip(gold, output, strict=True)]
     return 100 * M2(format_m2(gold).splitlines()).score(lines).f
 
 
@@ -71,10 +61,10 @@ def main() -> None:
         """With two systems, the first takes the single sentences and the second the files."""
         results = [milliseconds(systems[-bool(number)], job) for number, job in enumerate(jobs)]
         times = [taken for taken, _ in results]
-        ratios = [f" ({taken / own:.2f}x)" for taken, own in zip(times, ours, strict=False)] or [""] * len(
-            jobs
-        )
-        cells = [f"{taken:.1f}{ratio}" for taken, ratio in zip(times, ratios, strict=True)]
+        cells = [
+            f"{taken:.1f}" + (f" ({taken / ours[job]:.2f}x)" if ours else "")
+            for job, taken in enumerate(times)
+        ]
         print(f"| {name} | {' | '.join(cells)} | {f_score(gold, results[1][1]):.1f} |", flush=True)
         ours.extend([] if ours else times)
 

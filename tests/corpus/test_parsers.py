@@ -16,6 +16,8 @@ from emendo.corpus.parallel import read_tsv
 from emendo.corpus.public.wikipedia import sentences
 from emendo.text import formats
 
+WIKI_MARKS = ["[[", "]]", "{{", "}}", "<ref>", "</ref>", "|", "''", "*", "==", "&amp;"]
+
 words = st.sampled_from(["a", "S", "A", "café", '"', "it's", "-NONE", ",", "1"])
 phrases = st.lists(words, min_size=1, max_size=6).map(" ".join)
 

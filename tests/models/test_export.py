@@ -7,7 +7,6 @@ from emendo.models.export import export
 from emendo.models.folder import Model, load
 from emendo.models.pretrained import Pretrained
 from emendo.models.trimming import trim
-from emendo.runtime import drafts
 from emendo.runtime.description import EMBEDDED, load_description, load_tokenizer
 from emendo.runtime.exported import ExportedEngine
 from emendo.runtime.graphs import Graphs, whole_vectors
@@ -48,9 +47,9 @@ def log_probs(model, source, output):
 
 
 @pytest.mark.parametrize("sentence", SENTENCES)
-def test_the_graphs_compute_what_torch_does(trained, exported, sentence, monkeypatch):
-    monkeypatch.setattr(drafts, "LEAST_SUSPICION", 0)
+def test_the_graphs_compute_what_torch_does(trained, exported, sentence):
     engine = ExportedEngine(exported)
+    engine.least_suspicion = 0
     source = engine.tokenizer.encode(sentence).ids
     (output,) = engine.generate([source])
     assert output.log_probs == pytest.approx(log_probs(load(trained), source, output.tokens), abs=0.1)
@@ -73,9 +72,9 @@ def test_an_exported_model_loads_back_for_training(trained, exported):
     assert log_probs(restored, tokens, tokens) == pytest.approx(log_probs(original, tokens, tokens), abs=0.1)
 
 
-def test_the_embedded_model_corrects_alike_on_torch(monkeypatch):
-    monkeypatch.setattr(drafts, "LEAST_SUSPICION", 0)
+def test_the_embedded_model_corrects_alike_on_torch():
     engine, model = ExportedEngine(EMBEDDED), load(EMBEDDED)
+    engine.least_suspicion = 0
     source = engine.tokenizer.encode(SENTENCES[0]).ids
     (output,) = engine.generate([source])
     assert output.log_probs == pytest.approx(log_probs(model, source, output.tokens), abs=0.1)

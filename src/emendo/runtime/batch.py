@@ -21,8 +21,10 @@ UNSURE_DRAFT = 2
 class RunningBatch:
     """Sentence number `n` of `_going` has its keys and values in slot `n` of the two caches."""
 
-    def __init__(self, graphs: Graphs, settings: dict[str, Any], drafts: bool) -> None:
-        self._graphs, self._drafts = graphs, drafts
+    def __init__(
+        self, graphs: Graphs, settings: dict[str, Any], drafts: bool, least_suspicion: float
+    ) -> None:
+        self._graphs, self._drafts, self._least_suspicion = graphs, drafts, least_suspicion
         self._going: list[Decoding] = []
         heads = settings["decoder_attention_heads"]
         empty = 2 * settings["decoder_layers"], 0, heads, 0, settings["d_model"] // heads
@@ -55,7 +57,7 @@ class RunningBatch:
         new = going[before:]
         suspicions = self._graphs.encode([one.source for one in new], self._source[:, before : len(going)])
         for decoding, suspicion in zip(new, suspicions, strict=True):
-            decoding.begin(suspicion)
+            decoding.begin(suspicion, self._least_suspicion)
         return True
 
     def _capacity(self) -> int:

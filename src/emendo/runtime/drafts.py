@@ -17,7 +17,6 @@ from emendo.runtime.engine import Hypothesis, output_limit
 
 # How far around the point of departure an output may rejoin its source.
 LOOK_BACK, LOOK_AHEAD = 2, 8
-LEAST_SUSPICION = 0.04
 
 
 class Draft(NamedTuple):
@@ -45,8 +44,8 @@ class Decoding:
     def finished(self) -> bool:
         return len(self.output.tokens) >= self.limit or self.output.tokens[-1:] == [self.special.end]
 
-    def begin(self, suspicion: Sequence[float]) -> None:
-        self._suspects = [index for index, chance in enumerate(suspicion) if chance >= LEAST_SUSPICION]
+    def begin(self, suspicion: Sequence[float], least: float) -> None:
+        self._suspects = [index for index, chance in enumerate(suspicion) if chance >= least]
         self._copy_a_trusted_tail()
 
     def draft(self, choices: int) -> Draft:

@@ -17,6 +17,7 @@ from emendo.runtime.graphs import Graphs
 
 # With this many tokens for each, threads do better on batches of their own than sharing every product.
 TOKENS_A_WORKER = 600
+LEAST_SUSPICION = 0.04
 
 
 def verify(folder: Path, description: Description) -> None:
@@ -39,9 +40,12 @@ def _workers(threads: int, process: int) -> ThreadPoolExecutor:
 
 
 class ExportedEngine:
-    def __init__(self, folder: Path, threads: int | None = None, *, drafts: bool = True) -> None:
-        """Without `drafts` it decodes a token at a time, to the same result."""
-        self.description, self.drafts = load_description(folder), drafts
+    def __init__(self, folder: Path, threads: int | None = None) -> None:
+        self.description = load_description(folder)
+        self.drafts = True
+        """Without them it decodes a choice at a time, to the same result."""
+        self.least_suspicion = LEAST_SUSPICION
+        """A token that the detector suspects less is copied. At 0 the result is that of greedy decoding."""
         verify(folder, self.description)
         self.tokenizer = load_tokenizer(folder)
         self._folder, self._threads = folder, threads or usable_cores()
@@ -67,4 +71,4 @@ class ExportedEngine:
         return Graphs(self._folder, 1)
 
     def _drain(self, graphs: Graphs, waiting: deque[Decoding]) -> None:
-        RunningBatch(graphs, self.description.settings, self.drafts).drain(waiting)
+        RunningBatch(graphs, self.description.settings, self.drafts, self.least_suspicion).drain(waiting)

@@ -70,10 +70,8 @@ class _Reader(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         role, start = ROLES.get(tag, Role.BLOCK), self._here
-        if any(NOT_PROSE.fullmatch(f"{name}={value}") for name, value in attrs) and tag not in (
-            "html",
-            "body",
-        ):
+        marked = any(NOT_PROSE.fullmatch(f"{name}={value}") for name, value in attrs)
+        if marked and tag not in ("html", "body"):
             role = Role.WORD if role in (Role.INLINE, Role.WORD) else Role.DISPLAY
         if tag in SELF_ENDING and self._prose.innermost == tag:
             self._prose.close(tag, start)
