@@ -11,7 +11,15 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
 TORCH = "torch==2.13.0"
-LARGEST_WHEEL = 100_000_000
+LARGEST_WHEEL, LARGEST_INSTALL = 100_000_000, 400_000_000
+OFFLINE = """
+import sys
+def refuse(event, _):
+    assert event not in ("socket.connect", "socket.getaddrinfo"), "Emendo went to the network"
+sys.addaudithook(refuse)
+from emendo.cli import main
+main()
+"""
 
 
 def run(*command: str | Path) -> None:
@@ -31,21 +39,27 @@ def install() -> None:
         run("apt-get", "install", "-qq", "--yes", "--no-install-recommends", "chromium")
 
 
+def size(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
+
+
 def check_wheel() -> None:
-    """A wheel built from the sdist must fit a package index, and correct text with no extras."""
+    """A wheel built from the sdist must fit a package index, and correct text with no extras or network."""
     with tempfile.TemporaryDirectory() as folder:
         run(PROGRAMS / "python", "-m", "build", "--quiet", "--outdir", folder)
         (wheel,) = Path(folder).glob("*.whl")
         if wheel.stat().st_size >= LARGEST_WHEEL:
             sys.exit(f"the wheel has {wheel.stat().st_size:,} bytes")
-        venv.create(Path(folder, "plain"), with_pip=True)
-        programs = Path(folder, "plain", PROGRAMS.name)
-        run(programs / "python", "-m", "pip", "install", "--quiet", wheel)
-        corrected = subprocess.check_output(
-            [programs / "emendo", "correct"], input=b"They is here.", cwd=folder
-        )
-        if corrected != b"They are here.":
-            sys.exit(f"the installed wheel wrote {corrected!r}")
+        venv.create(plain := Path(folder, "plain install"), with_pip=True)
+        python, empty = plain / PROGRAMS.name / "python", size(plain)
+        run(python, "-m", "pip", "install", "--quiet", wheel)
+        print(f"The plain install has {(installed := size(plain) - empty):,} bytes.")
+        if installed >= LARGEST_INSTALL:
+            sys.exit("the plain install is too large")
+        for command in [python.with_name("emendo")], [python, "-c", OFFLINE]:
+            corrected = subprocess.check_output([*command, "correct"], input=b"They is here.", cwd=folder)
+            if corrected != b"They are here.":
+                sys.exit(f"the installed wheel wrote {corrected!r}")
 
 
 if __name__ == "__main__":
