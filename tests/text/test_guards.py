@@ -7,6 +7,8 @@ import pytest
 import emendo
 from emendo.runtime.description import EMBEDDED, load_description, load_tokenizer
 from emendo.runtime.engine import Hypothesis
+from emendo.text.english.spelling import respellings
+from emendo.text.passages import Change
 
 
 class Parrot:
@@ -35,6 +37,11 @@ def corrected(source, target, format="text"):
         "It took [three>two] days to get there.",
         "It cost [15>50] pounds last year.",
         "I met [Marek>Mark] at the station.",
+        "We flew to [taipei>Taiwan] in May.",
+        "It is [oftentimes>sometimes] too late.",
+        "We watch [T.V.>TV.V.] at night.",
+        "It is safer[>)] by train.",
+        "We met at school[,>.] saving our money.",
         "We flew to [Austria>Australia] in May.",
         "The [sphygmomanometer>machine] was broken.",
         "The [pretreatment>treatment] lasted a week.",
@@ -66,6 +73,7 @@ def test_harm_is_refused(marked):
         "I study [Englsh>English] at school.",
         "It was a [surprize>surprise] for me.",
         "The [goverment>government] has two [sphygmomanometer>sphygmomanometers].",
+        "We flew to [taipei>Taipei] (in May[>)].",
         "We visited [>the ]Netherlands in 2019[>,] and liked it.",
     ],
 )
@@ -111,9 +119,16 @@ def test_edits_to_tokens_are_tokens(source, target, expected):
         ("It was importatnt to me.", "It was embarrassing to me.", "It was important to me."),
         ("The goverment fell.", "The goverment fell.", "The government fell."),
         ("We ran the linter today.", "We ran the linter today.", "We ran the linter today."),
+        ("Ask the implementer.", "Ask the implementer.", "Ask the implementer."),
         ("It has async support.", "It has async support.", "It has async support."),
         ("Pardis is on her way.", "Pardis is on her way.", "Pardis is on her way."),
     ],
 )
 def test_the_dictionary_mends_slips_but_not_jargon_or_names(source, target, expected):
     assert corrected(source, target) == expected
+
+
+@pytest.mark.parametrize(("slip", "meant"), [("houes", "house"), ("sucess", "success")])
+def test_the_dictionary_prefers_the_usual_kinds_of_slip(slip, meant):
+    ((change, _),) = respellings(slip, [Change(0, len(slip), "")])
+    assert change.replacement == meant

@@ -7,10 +7,10 @@ from emendo.text.passages import Change
 from emendo.text.view import STAND_IN, UNSEEN
 
 WORD = regex.compile(r"\w+(?:'\w+)*")
-# Addresses, numbers with their signs and units, identifiers, and symbols such as "<s>" or "=".
+# Addresses, numbers with their signs and units, identifiers, "T.V.", and symbols such as "<s>" or "=".
 PROTECTED = regex.compile(
     rf"{regex.escape(STAND_IN)}|(?<!\w)[-+−]?\w*\p{{N}}\w*(?:[-–.,:/]\w*\p{{N}}\w*)*%?|\b\p{{Ll}}{{1,20}}\p{{Lu}}\w*"
-    rf"|<[^\s<>]{{1,20}}>|\[[A-Z]+\]|[\p{{S}}#%*@\\_{{}}\[\]{UNSEEN}]"
+    rf"|\b(?:\p{{Lu}}\.)+\p{{Lu}}\b|<[^\s<>]{{1,20}}>|\[[A-Z]+\]|[\p{{S}}#%*@\\_{{}}\[\]{UNSEEN}]"
 )
 MOST_ADDED_WORDS = 4
 MOST_LOST_WORDS = 4
@@ -32,7 +32,7 @@ def is_safe(source: str, change: Change) -> bool:
     if PROTECTED.search(replacement) or regex.search(r"[^\S ]|  |(\W)\1{3}", replacement):
         return False
     result = source[:start] + replacement + source[end:]
-    if _stutters(result) > _stutters(source) or not result.strip():
+    if any(count(result) > count(source) for count in (_stutters, _unpaired)) or not result.strip():
         return False
     return PROTECTED.findall(result) == PROTECTED.findall(source) and not touches(PROTECTED, source, change)
 
@@ -51,3 +51,8 @@ def touches(pattern: regex.Pattern[str], source: str, change: Change) -> bool:
 
 def _stutters(text: str) -> int:
     return len(regex.findall(r"(?i)\b(\w+(?: \w+)?) \1\b", text, overlapped=True))
+
+
+def _unpaired(text: str) -> int:
+    """Brackets and double quotes that lack a partner."""
+    return abs(text.count("(") - text.count(")")) + text.count('"') % 2

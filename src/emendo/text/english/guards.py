@@ -1,7 +1,7 @@
 """Checks that a change to English mends its form, and leaves its meaning and its dialect alone."""
 
 import regex
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 from emendo.text.english.abbreviations import runs_on
 from emendo.text.english.dialects import are_variants
@@ -13,6 +13,7 @@ from emendo.text.guards import PROTECTED, WORD, touches
 from emendo.text.passages import Change
 
 FOREIGN_WORD = regex.compile(r"\b[a-zA-Z']*(?![a-zA-Z])[\p{L}\p{M}][\w']*")
+LOWER_CASE = regex.compile(r" ?\p{Ll}")
 NEGATED = regex.compile(r"n'?t$(?<=n't|(?:do|does|did|is|are|was|were|has|have|ca|wo|ould)nt)")
 PREFIX = regex.compile(
     r"^(?:pre|post|non|un|in|im|dis|re|de|anti|sub|inter|intra|multi|over|under|co|semi|mis)"
@@ -30,6 +31,8 @@ def keeps_meaning(source: str, change: Change) -> bool:
         return False  # How a symbol or a stand-in is pronounced is not known.
     if any(word.isupper() and len(word) > 1 and word.lower() in map(str.lower, gained) for word in lost):
         return False  # Capitals throughout are the writer's choice.
+    if replacement.rstrip().endswith(".") and LOWER_CASE.match(source, end) and not old + new:
+        return False  # It would start a sentence with no capital.
     if _letters(old) == _letters(new):
         if runs_on(source, start) or (source[start:end] == "." and runs_on(source, end + 1)):
             return False  # An abbreviation keeps its stop, and no capital follows it.
@@ -70,7 +73,9 @@ def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
         return False
     if lower.split("'")[0] in FUNCTION_WORDS or _letters([lower]).removesuffix("s") in _letters(others):
         return True
-    is_name = word[0].isupper() and (not opens_sentence or band(word) > ordinary_band(word))
+    # A name in lower case is known by being far commoner with a capital.
+    extra = band(word) - ordinary_band(word)
+    is_name = (not opens_sentence or extra > 0) if word[0].isupper() else extra >= RARE
     if ordinary_band(word) >= COMMON and not is_name:
         return True
     if any(shared_base(lower, other) for other in others):
@@ -79,6 +84,8 @@ def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
         # Only names as well known as "English" or "Saturday" can be told from other people's names.
         famous = [other for other in others if band(other) > COMMON + 1]
         return not band(word) and len(word) > 5 and any(_respells(lower, other, 4) for other in famous)
+    if ordinary_band(word) >= RARE:  # It is no slip, so it may only be confused or take another ending.
+        return any(OSA.distance(lower, other) <= 2 or Prefix.similarity(lower, other) > 3 for other in others)
     if _is_derived(lower):
         return any(OSA.distance(lower, other) == 1 for other in others)
     return any(_respells(lower, other, 2) for other in [*others, "".join(others)])

@@ -12,8 +12,7 @@ from emendo.text.passages import Change
 
 WORD = regex.compile(r"(?<![\w'.-])(?:[a-z]|^[A-Z])[a-z]{2,19}(?![\w'-]|\.\w)")
 LEAST_BAND = 5
-# The first letter is seldom the wrong one: that counts like a word 2 ** 4 times rarer.
-FIRST_LETTER = 4
+FIRST_LETTER, WRONG_CONSONANT, DOUBLING = 4, 3, 3
 # How often the likeliest respelling is right: of a word that is surely wrong, and of possible jargon.
 LIKELY, POSSIBLE = 0.85, 0.15
 
@@ -36,7 +35,7 @@ def respellings(sentence: str, doubted: Sequence[Change]) -> Iterator[tuple[Chan
 
 def _neighbours(word: str) -> dict[str, float]:
     return {
-        other: 2.0 ** (ordinary_band(other) - FIRST_LETTER * (other[0] != word[0]))
+        other: 2.0 ** (ordinary_band(other) - _oddness(word, other))
         for length in range(len(word) - 1, len(word) + 2)
         for other, _, _ in process.extract(
             word, words_of_length(length, LEAST_BAND), scorer=OSA.distance, score_cutoff=1, limit=None
@@ -44,7 +43,18 @@ def _neighbours(word: str) -> dict[str, float]:
     }
 
 
+def _oddness(word: str, meant: str) -> int:
+    """How many bands rarer a slip is than the usual ones: letters dropped, doubled or swapped, and vowels."""
+    swapped_in = (
+        {a + b for a, b in zip(word, meant, strict=False) if a != b} if len(word) == len(meant) else ()
+    )
+    wrong_letter = len(swapped_in) == 1 and not set(*swapped_in) <= set("aeiouy")
+    doubling = regex.sub(r"(.)\1", r"\1", word) == regex.sub(r"(.)\1", r"\1", meant)
+    return FIRST_LETTER * (meant[0] != word[0]) + WRONG_CONSONANT * wrong_letter - DOUBLING * doubling
+
+
 def _is_plain_slip(word: str, spelling: str) -> bool:
     """A long word seldom lies next to a common one by chance, unless it is a form of another word."""
-    is_form = any(ordinary_band(base) > 2 for base in analyses(word).keys() - analyses(spelling).keys())
+    own = analyses(word).items() - analyses(spelling).items()
+    is_form = any(ordinary_band(base) > 2 for base, _ in own)
     return len(word) > 6 and word[0] == spelling[0] and ordinary_band(spelling) >= COMMON and not is_form
