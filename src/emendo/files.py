@@ -50,8 +50,9 @@ def read_text(path: Path) -> str:
 
 
 def read_lines(path: Path) -> list[str]:
-    """A file's lines, without their ends. Only a line feed ends a line, as in the field's scorers."""
-    return list(_lines(io.StringIO(read_text(path), newline="\n")))
+    """A file's lines, without their ends."""
+    text = read_text(path)
+    return list(_lines(io.StringIO(text, newline=_line_end(text))))
 
 
 def stream_lines(file: IO[bytes], name: str | Path) -> Iterator[str]:
@@ -62,11 +63,16 @@ def stream_lines(file: IO[bytes], name: str | Path) -> Iterator[str]:
     start = decode(sample, name)
     file.seek(len(start.encode("")))
     try:
-        yield from _lines(io.TextIOWrapper(file, start.encoding, newline="\n"))
+        yield from _lines(io.TextIOWrapper(file, start.encoding, newline=_line_end(start.text)))
     except UnicodeDecodeError as error:
         raise EmendoError(
             f"{name} starts in {start.encoding} but does not go on so: save it as UTF-8"
         ) from error
+
+
+def _line_end(text: str) -> str:
+    """Among line feeds a lone carriage return ends no line, as in the field's scorers."""
+    return "\n" if "\n" in text else ""
 
 
 def _lines(text: IO[str]) -> Iterator[str]:

@@ -52,11 +52,16 @@ def test_m2_that_parses_can_be_applied(text):
             assert all(apply_edits(sentence.tokens, sentence.edits))
 
 
-@given(st.lists(st.tuples(phrases, phrases), max_size=4), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
-def test_a_spreadsheets_pairs_read_back(path, pairs, encoding):
+@given(
+    pairs=st.lists(st.tuples(phrases, phrases), max_size=4),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    end=st.sampled_from(["\n", "\r\n", "\r"]),
+)
+def test_a_spreadsheets_pairs_read_back(path, pairs, encoding, quoting, end):
     text = io.StringIO()
-    csv.writer(text, "excel-tab").writerows([*pairs, ["", ""]])
-    path.write_bytes(text.getvalue().encode(encoding))
+    csv.writer(text, "excel-tab", quoting=quoting, lineterminator=end).writerows(pairs)
+    path.write_bytes(f"{text.getvalue()}\t{end}".encode(encoding))
     assert list(read_tsv(path)) == pairs
 
 

@@ -6,7 +6,7 @@ import lzma
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +15,14 @@ from emendo.errors import EmendoError
 from emendo.files import stream_lines
 
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-# How a spreadsheet saves a cell that holds quotes. The csv module would also strip a sentence's own quotes.
-QUOTED_CELL = re.compile(r'"((?:[^"]*"")+[^"]*)"')
+# A spreadsheet quotes the cells that hold quotes, or all. The csv module would also strip a sentence's own.
+NEEDS_QUOTES, ANY_QUOTED = re.compile(r'"((?:[^"]*"")+[^"]*)"'), re.compile(r'"((?:[^"]|"")*)"')
+SAMPLE_ROWS = 100
 
 
 def corpus_lines(path: Path) -> Iterator[str]:
     """The lines of a plain or compressed file, in constant memory."""
-    with OPENERS.get(path.suffix, open)(path, "rb") as file:
+    with OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
         try:
             yield from stream_lines(file, path)
         except (EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile) as error:
@@ -41,18 +42,21 @@ def read_parallel(sources: Path, targets: Path) -> Iterator[Pair]:
 
 
 def read_tsv(path: Path) -> Iterator[Pair]:
+    rows = _rows(path)
+    first = list(islice(rows, SAMPLE_ROWS))
+    quoted = ANY_QUOTED if all(ANY_QUOTED.fullmatch(cell) for row in first for cell in row) else NEEDS_QUOTES
+    for row in chain(first, rows):
+        yield Pair(
+            *(match[1].replace('""', '"') if (match := quoted.fullmatch(cell)) else cell for cell in row)
+        )
+
+
+def _rows(path: Path) -> Iterator[list[str]]:
     for number, line in enumerate(corpus_lines(path), 1):
-        if not line.strip():
-            continue
-        cells = line.rstrip("\t").split("\t")
-        if len(cells) != 2:
-            raise EmendoError(f"{path}:{number}: expected a sentence, one tab and its correction")
-        yield Pair(*map(_unquoted, cells))
-
-
-def _unquoted(cell: str) -> str:
-    quoted = QUOTED_CELL.fullmatch(cell)
-    return quoted[1].replace('""', '"') if quoted else cell
+        if line.strip():
+            if len(cells := line.rstrip("\t").split("\t")) != 2:
+                raise EmendoError(f"{path}:{number}: expected a sentence, one tab and its correction")
+            yield cells
 
 
 def read_clean(path: Path) -> Iterator[Pair]:

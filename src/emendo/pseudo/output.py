@@ -77,7 +77,7 @@ class Output:
         """The file of pairs comes last, so one that exists is complete and has its report."""
         openers: Mapping[str, Callable[..., IO[bytes]]] = OPENERS
         profile, joined = Profile(), self.parts / "joined"
-        with atomic(joined) as draft, openers.get(self.path.suffix, open)(draft, "wb") as file:
+        with atomic(joined) as draft, openers.get(self.path.suffix.lower(), open)(draft, "wb") as file:
             for number in range(chunks):
                 chunk = _load(Chunk, self._part(number))
                 file.write("".join(f"{source}\t{target}\n" for source, target in chunk.pairs).encode())

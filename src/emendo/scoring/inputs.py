@@ -43,9 +43,7 @@ def load(given: Input, role: str) -> Text:
     if isinstance(given, Text):
         return given
     if isinstance(given, str | PathLike):
-        lines = read_lines(Path(given))
-        # Among line feeds a lone carriage return is a space, as in the official scorers.
-        return Text(str(given), lines[0].split("\r") if len(lines) == 1 else lines)
+        return Text(str(given), read_lines(Path(given)))
     return Text(f"the {role}", list(given))
 
 

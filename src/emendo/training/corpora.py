@@ -37,7 +37,7 @@ def _paths(corpus: CorpusConfig, root: Path) -> list[Path]:
 
 def _plain_pairs(path: Path, corpus: CorpusConfig, root: Path) -> Iterator[Pair]:
     pairs = _read(path, corpus, root)
-    if corpus.tokenized or path.suffix == ".m2":
+    if corpus.tokenized or path.suffix.lower() == ".m2":
         pairs = (Pair(*map(detokenize, pair)) for pair in pairs)
     return (Pair(*map(plain, pair)) for pair in pairs)
 
@@ -47,11 +47,11 @@ def _read(path: Path, corpus: CorpusConfig, root: Path) -> Iterable[Pair]:
         return read_parallel(path, root / corpus.target)
     if corpus.clean:
         return read_clean(path)
-    if path.suffix == ".json":
+    if path.suffix.lower() == ".json":
         return read_essays(path)
-    if path.suffix == ".m2":
+    if path.suffix.lower() == ".m2":
         return read_m2_pairs(path)
-    if ".tsv" in path.suffixes:
+    if ".tsv" in map(str.lower, path.suffixes):
         return read_tsv(path)
     raise EmendoError(
         f"{path} is not .json, .m2 or .tsv: save pairs with a tab between them as .tsv, "
