@@ -11,6 +11,8 @@ from pathlib import Path
 import emendo
 from emendo.corpus.m2 import read_m2
 from emendo.files import read_lines
+from emendo.runtime.description import EMBEDDED
+from emendo.runtime.exported import ExportedEngine
 from emendo.scoring.counts import FScore
 from emendo.scoring.errant import Errant
 from emendo.scoring.gleu import Gleu
@@ -83,6 +85,11 @@ def main() -> None:
     sources = [sentence.source for sentence in read_m2(dev)]
     again = [share_changed(level, corrected(level, sources), "tokenized") for level in levels]
     row("Its own BEA-dev output, sentences changed", again)
+    if default.description.runtime == "onnx" and default.description.settings.get("detector"):
+        engine = ExportedEngine(args.model or EMBEDDED)
+        engine.least_suspicion = 0
+        plain = errant.score(corrected(emendo.Corrector(engine), sources))
+        row("BEA-dev without the detector's short cut", [shown(plain), ""])
     if not args.dev_only:
         for part in "GS":
             gold = data / f"cweb/CWEB-{part}.dev.m2"

@@ -1,17 +1,32 @@
 #!/usr/bin/env bash
 # Makes the embedded model, from the repository's root, with the corpora in data/. Run it again to resume.
 set -euo pipefail
-recipe=recipes/embedded
 
-emendo train $recipe/1-learners.toml --out runs/1-learners
+train() { emendo train "recipes/embedded/$1.toml" --out "runs/$1"; }
+corrupt() {
+    emendo backtranslate "$@" --exclude data/clean/edited-prose.txt \
+        --learner 'data/wi_locness/json/*.train.json' --learner data/fce/json/fce.train.json
+}
 
-noise=(--patterns 1.3 --spelling 0.02 --exclude data/clean/edited-prose.txt
-       --learner 'data/wi_locness/json/*.train.json' --learner data/fce/json/fce.train.json)
-emendo backtranslate data/mono/[bcost]*.txt.xz --sample 70000 --out runs/pseudo/everyday.tsv "${noise[@]}"
-emendo backtranslate data/mono/wiki*.txt.xz --sample 20000 --out runs/pseudo/wiki.tsv "${noise[@]}"
+train 1-learners
 
-emendo train $recipe/2-pseudo.toml --out runs/2-pseudo
-emendo train $recipe/3-final.toml --out runs/3-final
+cheap=(--patterns 1.3 --spelling 0.02)
+corrupt data/mono/[bcost]*.txt.xz --sample 70000 --out runs/pseudo/everyday.tsv "${cheap[@]}"
+corrupt data/mono/wiki*.txt.xz --sample 20000 --out runs/pseudo/wiki.tsv "${cheap[@]}"
+train 2-pseudo
+train 3-final
 
-[ -d runs/embedded ] || emendo export runs/3-final --out runs/embedded
+train reverse-bart
+train reverse-cnn
+# Any hotter, BART swaps words for unrelated ones. Patterns make up the learners' edit rate.
+bart=(--model runs/reverse-bart --temperature 0.85 --patterns 0.8 --spelling 0.015 --max-tokens 56 --seed 2)
+corrupt data/mono/[bos]*.txt.xz --sample 46000 --out runs/back/bart-essays.tsv "${bart[@]}"
+corrupt data/mono/[ct]*.txt.xz --sample 22000 --out runs/back/bart-everyday.tsv "${bart[@]}"
+corrupt data/mono/wiki*.txt.xz --sample 12000 --out runs/back/bart-wiki.tsv "${bart[@]}"
+cnn=(--model runs/reverse-cnn --beta auto --spelling 0.015 --max-tokens 56 --seed 3)
+corrupt data/mono/[bcost]*.txt.xz --sample 10000 --out runs/back/cnn.tsv "${cnn[@]}"
+train 4-back-translated
+train 5-final
+
+[ -d runs/embedded ] || emendo export runs/5-final --out runs/embedded
 python scripts/tune_thresholds.py runs/embedded data

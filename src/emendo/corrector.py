@@ -1,7 +1,7 @@
 """The public API."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
@@ -20,9 +20,8 @@ from emendo.text.documents import Document, Progress, Sentence
 from emendo.text.edits import Correction, Edit, apply_edits
 
 Folder = str | os.PathLike[str]
-# Batches start small, so that the first results come soon, and grow until the engine runs at its best.
-FIRST_BATCH = 32
-LARGEST_BATCH = 512
+# The engine idles at the end of each batch, so only a stream's first one is small: its results come soon.
+FIRST_BATCH, BATCH = 32, 1024
 
 
 @dataclass(frozen=True)
@@ -100,21 +99,22 @@ class Corrector:
         """Correct texts lazily and in order, with their sentences batched together."""
         if isinstance(texts, str):
             raise TypeError("correct_many takes several texts; use correct for one")
-        for document, sentence in self._check(_document(text, format) for text in texts):
+        size = BATCH if isinstance(texts, Sized) else FIRST_BATCH
+        for document, sentence in self._check((_document(text, format) for text in texts), size):
             if sentence is None:
                 edits = document.finish()
                 yield Correction(apply_edits(document.text, edits), edits)
 
     def stream(self, text: str, format: str = "text") -> Iterator[Progress]:
         """Correct a long text, handing over its edits as they are found."""
-        for document, sentence in self._check([_document(text, format)]):
+        for document, sentence in self._check([_document(text, format)], FIRST_BATCH):
             yield document.advance(sentence) if sentence else Progress(len(text), document.finish())
 
     def edits_for(self, sentences: Sequence[str]) -> list[list[Edit]]:
         """The edits to a `Document`'s sentences, for callers that batch several documents themselves."""
         return accepted_edits(sentences, self._proposer, self._selection, self.description)
 
-    def _check(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Sentence | None]]:
+    def _check(self, documents: Iterable[Document], size: int) -> Iterator[tuple[Document, Sentence | None]]:
         """Add edits to the documents. Yields after each sentence, and with None at a document's end."""
         work = (
             (document, sentence)
@@ -122,14 +122,13 @@ class Corrector:
             for part in (document.sentences(self.description.language), [None])
             for sentence in part
         )
-        size = FIRST_BATCH
         while batch := list(islice(work, size)):
             edits = iter(self.edits_for([sentence.text for _, sentence in batch if sentence]))
             for document, sentence in batch:
                 if sentence:
                     document.add(sentence, next(edits))
                 yield document, sentence
-            size = min(4 * size, LARGEST_BATCH)
+            size = BATCH
 
 
 def _document(text: str, format: str) -> Document:

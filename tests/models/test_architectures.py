@@ -96,7 +96,7 @@ def test_every_preset_builds(preset):
     ("preset", "size", "shape", "cause"),
     [
         ("gru-small", 300, {}, "no preset is called 'gru-small'"),
-        ("lstm-tiny", 300, {"heads": 2}, "heads: Extra inputs"),
+        ("lstm-tiny", 300, {"heads": 2}, "unknown key 'heads'"),
         ("cnn-tiny", 300, {"width": 33}, "width must be even"),
         ("transformer-tiny", 300, {"heads": 5}, "multiple of heads"),
         ("transformer-tiny", 100, {}, "too small"),

@@ -9,7 +9,7 @@ from emendo.models.pretrained import Pretrained
 from emendo.models.trimming import trim
 from emendo.runtime.description import EMBEDDED, load_description, load_tokenizer
 from emendo.runtime.exported import ExportedEngine
-from emendo.runtime.graphs import Graphs, whole_vectors
+from emendo.runtime.graphs import USUAL_SUSPICION, Graphs, whole_vectors
 
 SENTENCES = ["She go to school every day.", "We was happy, becuase the sun shined on us all afternoon."]
 
@@ -60,7 +60,9 @@ def test_the_exported_detector_suspects_what_torchs_does(trained, exported):
     model = load(trained)
     network, source = model.network, torch.tensor([model.tokenizer.encode(SENTENCES[1]).ids])
     states = network.encode(network.embed(source), torch.ones_like(source, dtype=torch.bool)).states[0]
-    expected = network.detector(states).sigmoid() if network.detector else torch.ones(len(states))
+    expected = (
+        network.detector(states).sigmoid() if network.detector else torch.full([len(states)], USUAL_SUSPICION)
+    )
     cache = np.zeros((4, 1, 4, whole_vectors(len(states)), 16), np.float32)
     assert Graphs(exported, 1).encode(source.tolist(), cache)[0] == pytest.approx(expected.tolist(), abs=0.03)
 

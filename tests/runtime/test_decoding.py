@@ -16,9 +16,9 @@ sequences = st.lists(st.integers(3, 8), max_size=20).map(lambda tokens: [*tokens
 def decode(source, write, length, suspects=None):
     """Decode with a model that is a function from the output so far to the next token."""
     decoding, asked = Decoding(source, SPECIAL, 1000), []
-    decoding.begin([float(suspects is None or index in suspects) for index in range(len(source))], 0.5)
+    decoding.begin([0.1 * (suspects is None or index in suspects) for index in range(len(source))], 0.05)
     while not decoding.finished:
-        draft, done = decoding.draft(length), decoding.output.tokens
+        draft, done = decoding.draft(length, waste=length / 2), decoding.output.tokens
         decoding.accept(draft, [(write(done + draft.tokens[1 : row + 1]), 1.0) for row in draft.open])
         asked.append(len(draft.open))
     return decoding.output.tokens, asked

@@ -12,10 +12,10 @@ from emendo.runtime.graphs import Graphs, whole_vectors
 
 # Larger batches are hardly quicker, and each row takes memory for a score of every token.
 BATCH_TOKENS, MOST_SENTENCES = 448, 14
-# Reading the weights costs as much as this many rows, so a few sentences get long drafts.
-ROWS_A_STEP = 24
-SHORTEST_DRAFT = 7
-UNSURE_DRAFT = 2
+# What one more step costs, in rows: reading the weights, and each sentence's caches.
+ROWS_A_STEP, ROWS_A_SENTENCE = 24, 0.5
+# Attention pads every draft to the longest.
+GRID_CELLS, LONG_ENOUGH = 128, 12
 
 
 class RunningBatch:
@@ -24,7 +24,8 @@ class RunningBatch:
     def __init__(
         self, graphs: Graphs, settings: dict[str, Any], drafts: bool, least_suspicion: float
     ) -> None:
-        self._graphs, self._drafts, self._least_suspicion = graphs, drafts, least_suspicion
+        self._graphs, self._drafts = graphs, drafts
+        self._least_suspicion = least_suspicion if graphs.detects else 0
         self._going: list[Decoding] = []
         heads = settings["decoder_attention_heads"]
         empty = 2 * settings["decoder_layers"], 0, heads, 0, settings["d_model"] // heads
@@ -68,7 +69,8 @@ class RunningBatch:
 
     def _step(self) -> None:
         going = self._going
-        drafts = [decoding.draft(self._choices(decoding)) for decoding in going]
+        longest = max(GRID_CELLS // len(going), LONG_ENOUGH) if self._drafts else 1
+        drafts = [decoding.draft(longest, ROWS_A_STEP / len(going) + ROWS_A_SENTENCE) for decoding in going]
         starts = np.array([len(decoding.output.tokens) for decoding in going])
         lengths = np.array([len(decoding.source) for decoding in going])
         sizes = [len(draft.tokens) for draft in drafts]
@@ -84,12 +86,6 @@ class RunningBatch:
         choices = zip(tokens.tolist(), probabilities[np.arange(len(tokens)), tokens].tolist(), strict=True)
         for decoding, draft in zip(going, drafts, strict=True):
             decoding.accept(draft, islice(choices, len(draft.open)))
-
-    def _choices(self, decoding: Decoding) -> int:
-        if not self._drafts:
-            return 1
-        share = ROWS_A_STEP // len(self._going)
-        return max(share, SHORTEST_DRAFT) if decoding.in_step else max(share // 3, UNSURE_DRAFT)
 
     def _retire(self) -> None:
         """The last sentence moves into each finished one's slot, so that the slots in use stay together."""

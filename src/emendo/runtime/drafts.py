@@ -9,7 +9,7 @@ After the last suspect token, the decoder does not run at all.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from emendo.runtime.description import SpecialTokens
@@ -17,6 +17,8 @@ from emendo.runtime.engine import Hypothesis, output_limit
 
 # How far around the point of departure an output may rejoin its source.
 LOOK_BACK, LOOK_AHEAD = 2, 8
+# How often a draft fails just after a new token, and just after the output has rejoined its source.
+DEPARTED, REJOINED = 0.5, 0.1
 
 
 class Draft(NamedTuple):
@@ -33,31 +35,45 @@ class Decoding:
         self.source, self.special = source, special
         self.limit = min(output_limit(len(source)), longest)
         self.output = Hypothesis([], [])
-        self.in_step = True
+        self._in_step = True
         """Whether the last token written is one of the source's."""
         self._copying = True
         """Whether it was also the one that was due."""
         self._next = 0
-        self._suspects: list[int] = []
+        self._suspects: dict[int, float] = {}
 
     @property
     def finished(self) -> bool:
         return len(self.output.tokens) >= self.limit or self.output.tokens[-1:] == [self.special.end]
 
     def begin(self, suspicion: Sequence[float], least: float) -> None:
-        self._suspects = [index for index, chance in enumerate(suspicion) if chance >= least]
+        self._suspects = {index: chance for index, chance in enumerate(suspicion) if chance >= least}
         self._copy_a_trusted_tail()
 
-    def draft(self, choices: int) -> Draft:
-        """A draft that leaves the decoder up to this many choices."""
+    def draft(self, longest: int, waste: float) -> Draft:
+        """The longest draft of which no more than `waste` tokens are expected to be thrown away."""
         written = self.output.tokens
-        # After a departure, the decoder chooses until it has rejoined the source and copied a token.
-        unsettled = 0 if self._copying else 1 if self.in_step else 2
-        suspects = (index - self._next for index in self._suspects if index >= self._next + unsettled)
         # Nothing follows the end token, so it is never an input.
-        guesses = self.source[:-1][self._next :][: self.limit - len(written) - 1]
-        rows = [row for row in [*range(unsettled), *suspects] if row <= len(guesses)][:choices] or [0]
+        guesses = self.source[:-1][self._next :][: min(longest, self.limit - len(written)) - 1]
+        rows: list[int] = []
+        holds = 1.0
+        for row, chance in self._choices():
+            waste -= (1 - holds) * (row - rows[-1] if rows else 0)
+            if row > len(guesses) or waste < 0:
+                break
+            rows.append(row)
+            holds *= 1 - chance
+        rows = rows or [len(guesses)]
         return Draft([written[-1] if written else self.special.start, *guesses[: rows[-1]]], rows)
+
+    def _choices(self) -> Iterator[tuple[int, float]]:
+        """Each row at which the decoder would choose, with the chance that it departs from the draft there."""
+        # After a departure, it chooses until it has rejoined the source and copied a token.
+        unsettled = () if self._copying else (REJOINED,) if self._in_step else (DEPARTED, REJOINED)
+        yield from enumerate(unsettled)
+        for index, chance in self._suspects.items():
+            if index >= self._next + len(unsettled):
+                yield index - self._next, chance
 
     def accept(self, draft: Draft, choices: Iterable[tuple[int, float]]) -> None:
         """Take the decoder's token and its probability for each open row, for as long as the draft held."""
@@ -82,12 +98,12 @@ class Decoding:
         """Also move to where `token` is in the source. A new one is taken to replace the one due."""
         self.output.tokens.append(token)
         self.output.log_probs.append(math.log(probability))
-        self._copying = self.in_step and self.source[self._next : self._next + 1] == [token]
+        self._copying = self._in_step and self.source[self._next : self._next + 1] == [token]
         if self._copying:
             self._next += 1
             return
-        due = self._next - (not self.in_step)
+        due = self._next - (not self._in_step)
         nearby = [*range(due, min(due + LOOK_AHEAD, len(self.source))), *range(max(due - LOOK_BACK, 0), due)]
         match = next((index for index in nearby if self.source[index] == token), None)
-        self.in_step = match is not None
+        self._in_step = match is not None
         self._next = (due if match is None else match) + 1

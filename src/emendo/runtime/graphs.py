@@ -9,6 +9,7 @@ import onnxruntime
 ENCODER, DECODER = "encoder.onnx", "decoder.onnx"
 # Attention's sums run in vector lanes. Padded to whole vectors they round alike in any batch.
 LANES = 16
+USUAL_SUSPICION = 0.08
 HIDDEN = np.float32(-1e30)
 
 
@@ -33,18 +34,18 @@ class Graphs:
         )
         outputs = [output.name for output in self._encoder.get_outputs()]
         self._names = [name.removeprefix("source_") for name in outputs if name != "suspicion"]
-        self._detects = "suspicion" in outputs
+        self.detects = "suspicion" in outputs
 
     def encode(self, sources: list[list[int]], out: np.ndarray) -> list[list[float]]:
         """Write the sources' keys and values to `out`, and return the chance that each token will change.
 
-        A model with no detector suspects every token.
+        A model with no detector suspects every token alike.
         """
         lengths, width = np.array([len(source) for source in sources]), out.shape[3]
         inputs, _ = _rows(sources, np.zeros_like(lengths), width)
         inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), width)
         detected = _run(self._encoder, inputs, self._named("source_", out))
-        suspicion = detected[0].ravel() if self._detects else np.ones(lengths.sum())
+        suspicion = detected[0].ravel() if self.detects else np.full(lengths.sum(), USUAL_SUSPICION)
         return [part.tolist() for part in np.split(suspicion, lengths.cumsum()[:-1])]
 
     def decode(
@@ -68,7 +69,7 @@ class Graphs:
         inputs["mask"] = _mask(starts[:, None] + np.arange(width) + 1, own.shape[3])
         inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), source.shape[3])
         inputs |= self._named("source_", source) | self._named("", own)
-        if self._detects:
+        if self.detects:
             inputs["open"] = open_rows
         return _run(self._decoder, inputs, self._named("new_", own))[0]
 
