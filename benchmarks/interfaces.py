@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from urllib.request import urlopen
@@ -20,8 +21,6 @@ from urllib.request import urlopen
 from workloads import FEATURES, Call, Feature, essay, write_inputs
 
 import emendo
-from emendo.runtime.description import EMBEDDED
-from emendo.runtime.exported import ExportedEngine
 
 SCALES = 1, 10
 COMMAND = [sys.executable, "-m", "emendo"]
@@ -76,17 +75,19 @@ def interfaces(feature: Feature) -> dict[str, Callable[[Path], Cost]]:
     return {name: partial(way, job) for (name, way), job in zip(ways.items(), feature, strict=True) if job}
 
 
-class TimedEngine(ExportedEngine):
-    seconds = 0.0
-
-    def generate(self, sources):
-        start = time.perf_counter()
-        hypotheses = super().generate(sources)
-        self.seconds += time.perf_counter() - start
-        return hypotheses
-
-
 def print_around_the_model(text: str) -> None:
+    from emendo.runtime.description import EMBEDDED
+    from emendo.runtime.exported import ExportedEngine
+
+    class TimedEngine(ExportedEngine):
+        seconds = 0.0
+
+        def generate(self, sources):
+            start = time.perf_counter()
+            hypotheses = super().generate(sources)
+            self.seconds += time.perf_counter() - start
+            return hypotheses
+
     engine, times = TimedEngine(EMBEDDED), [time.perf_counter()]
     corrector = emendo.Corrector(engine)
     corrector.correct(text)
@@ -105,7 +106,9 @@ def main() -> None:
     args = parser.parse_args()
     print("| feature | through | usual | ten times | growth | peak memory |\n|---|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as root:
-        folders = [write_inputs(args.data, scale, Path(root, str(scale))) for scale in SCALES]
+        # A child's peak memory is never less than its parent's, so this process stays small.
+        with ProcessPoolExecutor(1) as helper:
+            folders = list(helper.map(partial(write_inputs, args.data, Path(root)), SCALES))
         for name in filter(lambda name: args.only in name, FEATURES):
             for interface, measure in interfaces(FEATURES[name]).items():
                 (small, least), (large, most) = map(measure, folders)

@@ -108,7 +108,8 @@ def essay(data: Path, words: int) -> str:
     return "\n\n".join(paragraphs) + "\n\n"
 
 
-def write_inputs(data: Path, scale: int, folder: Path) -> Path:
+def write_inputs(data: Path, root: Path, scale: int) -> Path:
+    folder = root / str(scale)
     (folder / "class").mkdir(parents=True)
     files = _documents(data, scale, folder) | _corpora(data, scale) | {"config.toml": CONFIG}
     for name, text in files.items():

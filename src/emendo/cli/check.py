@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from emendo.checking.reports import Tally
+    from emendo.text.formats.source import Source
 
 
 def check(
@@ -48,7 +49,6 @@ def check(
     from emendo.corrector import Corrector
     from emendo.files import write_bytes
     from emendo.text.formats import require
-    from emendo.text.formats.source import Source
 
     require(format or "text")
     inputs.require_folder(csv)
@@ -60,12 +60,14 @@ def check(
 
     tallies: list[Tally] = []
     errors = faulty = failed = 0
-    for path, own in zip(files, settings, strict=True):
+    sources = (_read(path, format) for path in files)
+    for source, own in inputs.read_ahead(corrector, zip(sources, settings, strict=True)):
         try:
-            source = Source.read(path, format)
+            if isinstance(source, EmendoError):
+                raise source
             report = Report(source, list(inputs.edits(own.configure(corrector), source, show_progress=True)))
-        except (EmendoError, OSError) as error:
-            _note(f"emendo: {path}: {error.strerror}" if isinstance(error, OSError) else f"emendo: {error}")
+        except EmendoError as error:
+            _note(f"emendo: {error}")
             failed += 1
             continue
         errors, faulty = errors + len(report.edits), faulty + bool(report.edits)
@@ -85,6 +87,17 @@ def check(
     if not (as_json or summary) or not files:
         _note(_verdict(errors, faulty, len(files) - failed))
     raise typer.Exit(2 if failed else 1 if errors else 0)
+
+
+def _read(path: Path, format: str | None) -> "Source | EmendoError":
+    from emendo.text.formats.source import Source
+
+    try:
+        return Source.read(path, format)
+    except EmendoError as error:
+        return error
+    except OSError as error:
+        return EmendoError(f"{path}: {error.strerror}")
 
 
 def _show(items: Iterable["RenderableType"], wrap: bool) -> None:

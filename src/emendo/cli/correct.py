@@ -64,7 +64,7 @@ def correct(
     on_screen = sys.stdout.isatty() and not (out or in_place)
     render = output.as_json if as_json else output.as_diff if diff else output.as_text
     kept: list[bytes] = []
-    for source, own in zip(sources, settings, strict=True):
+    for source, own in inputs.read_ahead(corrector, zip(sources, settings, strict=True)):
         edits = inputs.edits(own.configure(corrector), source, show_progress=not on_screen)
         if in_place:
             source.rewrite(edits)

@@ -1,22 +1,28 @@
 """What `emendo correct` and `emendo check` share: options for their inputs, and the way to their edits."""
 
-from collections.abc import Iterator
-from contextlib import nullcontext
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext, suppress
+from itertools import groupby, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
 from emendo.errors import EmendoError
 
 if TYPE_CHECKING:
+    from emendo.checking.settings import Settings
     from emendo.corrector import Corrector
     from emendo.text.edits import Edit
     from emendo.text.formats.source import Source
 
 # Shorter jobs, in characters, are over before a progress bar could be read.
 LONG_JOB = 20_000
+# A shorter file is too little work for the engine to run at its best.
+SHORT_FILE, FILES_TOGETHER = 5000, 64
 
+Read = TypeVar("Read", bound="Source | EmendoError")
 Format = Annotated[
     str | None,
     typer.Option(
@@ -53,6 +59,22 @@ def require_folder(out: Path | None) -> None:
     """Fail before the work is done, and not after."""
     if out and not out.absolute().parent.is_dir():
         raise EmendoError(f"cannot write {out}: there is no folder {out.parent}")
+
+
+def read_ahead(
+    corrector: "Corrector", jobs: Iterable[tuple[Read, "Settings"]]
+) -> Iterator[tuple[Read, "Settings"]]:
+    """Pass the jobs on, once the sentences of the short ones have gone into the cache in one batch."""
+    from emendo.text.formats.source import Source
+
+    rest = iter(jobs)
+    while group := list(islice(rest, FILES_TOGETHER)):
+        short = [(s, own) for s, own in group if isinstance(s, Source) and len(s.file.text) < SHORT_FILE]
+        for (format, own), alike in groupby(short, lambda job: (job[0].format, job[1])):
+            if len(texts := [source.file.text for source, _ in alike]) > 1:
+                with suppress(EmendoError):  # It comes again in its own file's turn.
+                    deque(own.configure(corrector).correct_many(texts, format), 0)
+        yield from group
 
 
 def edits(corrector: "Corrector", source: "Source", show_progress: bool) -> Iterator["Edit"]:

@@ -67,7 +67,7 @@ class Decoding:
         return Draft([written[-1] if written else self.special.start, *guesses[: rows[-1]]], rows)
 
     def _choices(self) -> Iterator[tuple[int, float]]:
-        """Each row at which the decoder would choose, with the chance that it departs from the draft there."""
+        """Each row at which the decoder would choose, with the chance that the draft fails there."""
         # After a departure, it chooses until it has rejoined the source and copied a token.
         unsettled = () if self._copying else (REJOINED,) if self._in_step else (DEPARTED, REJOINED)
         yield from enumerate(unsettled)
