@@ -12,6 +12,7 @@ import emendo
 from emendo.corpus.m2 import read_m2
 from emendo.files import read_lines
 from emendo.runtime.description import EMBEDDED
+from emendo.runtime.drafts import Search
 from emendo.runtime.exported import ExportedEngine
 from emendo.scoring.counts import FScore
 from emendo.scoring.errant import Errant
@@ -86,8 +87,7 @@ def main() -> None:
     again = [share_changed(level, corrected(level, sources), "tokenized") for level in levels]
     row("Its own BEA-dev output, sentences changed", again)
     if default.description.runtime == "onnx" and default.description.settings.get("detector"):
-        engine = ExportedEngine(args.model or EMBEDDED)
-        engine.least_suspicion = 0
+        engine = ExportedEngine(args.model or EMBEDDED).with_search(Search())
         plain = errant.score(corrected(emendo.Corrector(engine), sources))
         row("BEA-dev without the detector's short cut", [shown(plain), ""])
     if not args.dev_only:

@@ -12,9 +12,9 @@ from emendo.errors import EmendoError, needs_extra
 from emendo.runtime.cache import CachedProposer
 from emendo.runtime.description import EMBEDDED, load_description
 from emendo.runtime.engine import Engine
-from emendo.runtime.exported import ExportedEngine
+from emendo.runtime.exported import THOROUGH, ExportedEngine
 from emendo.runtime.passes import accepted_edits
-from emendo.runtime.selection import Selection
+from emendo.runtime.selection import LEVELS, Selection
 from emendo.text import formats
 from emendo.text.documents import Document, Progress, Sentence
 from emendo.text.edits import Correction, Edit, apply_edits
@@ -76,7 +76,10 @@ class Corrector:
     def _load(self, setup: _Setup | Engine) -> None:
         self._setup = setup
         engine = setup.engine() if isinstance(setup, _Setup) else setup
-        self._proposer, self.description = CachedProposer(engine), engine.description
+        self.description = engine.description
+        self._proposers = dict.fromkeys(LEVELS, CachedProposer(engine))
+        if isinstance(engine, ExportedEngine):
+            self._proposers["thorough"] = CachedProposer(engine.with_search(THOROUGH))
 
     def __getstate__(self) -> tuple[_Setup | Engine, Selection]:
         return self._setup, self._selection
@@ -112,7 +115,9 @@ class Corrector:
 
     def edits_for(self, sentences: Sequence[str]) -> list[list[Edit]]:
         """The edits to a `Document`'s sentences, for callers that batch several documents themselves."""
-        return accepted_edits(sentences, self._proposer, self._selection, self.description)
+        return accepted_edits(
+            sentences, self._proposers[self._selection.level], self._selection, self.description
+        )
 
     def _check(self, documents: Iterable[Document], size: int) -> Iterator[tuple[Document, Sentence | None]]:
         """Add edits to the documents. Yields after each sentence, and with None at a document's end."""

@@ -8,6 +8,7 @@ from emendo.models.folder import Model, load
 from emendo.models.pretrained import Pretrained
 from emendo.models.trimming import trim
 from emendo.runtime.description import EMBEDDED, load_description, load_tokenizer
+from emendo.runtime.drafts import Search
 from emendo.runtime.exported import ExportedEngine
 from emendo.runtime.graphs import USUAL_SUSPICION, Graphs, whole_vectors
 
@@ -48,8 +49,7 @@ def log_probs(model, source, output):
 
 @pytest.mark.parametrize("sentence", SENTENCES)
 def test_the_graphs_compute_what_torch_does(trained, exported, sentence):
-    engine = ExportedEngine(exported)
-    engine.least_suspicion = 0
+    engine = ExportedEngine(exported).with_search(Search())
     source = engine.tokenizer.encode(sentence).ids
     (output,) = engine.generate([source])
     assert output.log_probs == pytest.approx(log_probs(load(trained), source, output.tokens), abs=0.1)
@@ -75,8 +75,7 @@ def test_an_exported_model_loads_back_for_training(trained, exported):
 
 
 def test_the_embedded_model_corrects_alike_on_torch():
-    engine, model = ExportedEngine(EMBEDDED), load(EMBEDDED)
-    engine.least_suspicion = 0
+    engine, model = ExportedEngine(EMBEDDED).with_search(Search()), load(EMBEDDED)
     source = engine.tokenizer.encode(SENTENCES[0]).ids
     (output,) = engine.generate([source])
     assert output.log_probs == pytest.approx(log_probs(model, source, output.tokens), abs=0.1)

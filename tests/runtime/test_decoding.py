@@ -1,11 +1,12 @@
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from emendo.runtime.description import EMBEDDED, SpecialTokens
-from emendo.runtime.drafts import Decoding
+from emendo.runtime.drafts import Decoding, Search
 from emendo.runtime.engine import output_limit
 from emendo.runtime.exported import ExportedEngine
 
@@ -15,11 +16,11 @@ sequences = st.lists(st.integers(3, 8), max_size=20).map(lambda tokens: [*tokens
 
 def decode(source, write, length, suspects=None):
     """Decode with a model that is a function from the output so far to the next token."""
-    decoding, asked = Decoding(source, SPECIAL, 1000), []
-    decoding.begin([0.1 * (suspects is None or index in suspects) for index in range(len(source))], 0.05)
+    decoding, asked = Decoding(source, SPECIAL, 1000, Search(0.05)), []
+    decoding.begin([0.1 * (suspects is None or index in suspects) for index in range(len(source))])
     while not decoding.finished:
         draft, done = decoding.draft(length, waste=length / 2), decoding.output.tokens
-        decoding.accept(draft, [(write(done + draft.tokens[1 : row + 1]), 1.0) for row in draft.open])
+        decoding.accept(draft, np.eye(100)[[write(done + draft.tokens[1 : row + 1]) for row in draft.open]])
         asked.append(len(draft.open))
     return decoding.output.tokens, asked
 
@@ -75,3 +76,11 @@ def test_input_guided_decoding_equals_decoding_a_token_at_a_time_to_the_bit():
     assert guided[1].tokens != sources[1]
     engine.drafts = False
     assert engine.generate(sources) == guided
+
+
+@pytest.mark.parametrize(("copy_weight", "token", "probability"), [(1, 3, 0.6), (0.5, 4, 0.4)])
+def test_a_lighter_copy_loses_to_a_likely_edit(copy_weight, token, probability):
+    decoding = Decoding([3, 1], SPECIAL, 1000, Search(copy_weight=copy_weight))
+    decoding.begin([1, 1])
+    decoding.accept(decoding.draft(1, 0), np.array([[0, 0, 0, 0.6, 0.4]]))
+    assert decoding.output == ([token], [pytest.approx(np.log(probability))])

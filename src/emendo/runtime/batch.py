@@ -2,7 +2,7 @@
 
 from collections import deque
 from contextlib import suppress
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -21,11 +21,8 @@ GRID_CELLS, LONG_ENOUGH = 128, 12
 class RunningBatch:
     """Sentence number `n` of `_going` has its keys and values in slot `n` of the two caches."""
 
-    def __init__(
-        self, graphs: Graphs, settings: dict[str, Any], drafts: bool, least_suspicion: float
-    ) -> None:
+    def __init__(self, graphs: Graphs, settings: dict[str, Any], drafts: bool) -> None:
         self._graphs, self._drafts = graphs, drafts
-        self._least_suspicion = least_suspicion if graphs.detects else 0
         self._going: list[Decoding] = []
         heads = settings["decoder_attention_heads"]
         empty = 2 * settings["decoder_layers"], 0, heads, 0, settings["d_model"] // heads
@@ -58,7 +55,7 @@ class RunningBatch:
         new = going[before:]
         suspicions = self._graphs.encode([one.source for one in new], self._source[:, before : len(going)])
         for decoding, suspicion in zip(new, suspicions, strict=True):
-            decoding.begin(suspicion, self._least_suspicion)
+            decoding.begin(suspicion)
         return True
 
     def _capacity(self) -> int:
@@ -82,10 +79,9 @@ class RunningBatch:
         probabilities = self._graphs.decode(
             [draft.tokens for draft in drafts], np.array(open_rows, np.int64), starts, lengths, *caches
         )
-        tokens = probabilities.argmax(1)
-        choices = zip(tokens.tolist(), probabilities[np.arange(len(tokens)), tokens].tolist(), strict=True)
         for decoding, draft in zip(going, drafts, strict=True):
-            decoding.accept(draft, islice(choices, len(draft.open)))
+            decoding.accept(draft, probabilities[: len(draft.open)])
+            probabilities = probabilities[len(draft.open) :]
 
     def _retire(self) -> None:
         """The last sentence moves into each finished one's slot, so that the slots in use stay together."""

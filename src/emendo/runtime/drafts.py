@@ -9,8 +9,10 @@ After the last suspect token, the decoder does not run at all.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from emendo.runtime.description import SpecialTokens
 from emendo.runtime.engine import Hypothesis, output_limit
@@ -19,6 +21,15 @@ from emendo.runtime.engine import Hypothesis, output_limit
 LOOK_BACK, LOOK_AHEAD = 2, 8
 # How often a draft fails just after a new token, and just after the output has rejoined its source.
 DEPARTED, REJOINED = 0.5, 0.1
+
+
+class Search(NamedTuple):
+    """How readily a decoding leaves its source. The defaults give greedy decoding."""
+
+    least_suspicion: float = 0
+    """A token that the detector suspects less is copied."""
+    copy_weight: float = 1
+    """What the probability of copying counts for, beside that of any other token."""
 
 
 class Draft(NamedTuple):
@@ -31,8 +42,8 @@ class Draft(NamedTuple):
 class Decoding:
     """One sentence being decoded."""
 
-    def __init__(self, source: list[int], special: SpecialTokens, longest: int) -> None:
-        self.source, self.special = source, special
+    def __init__(self, source: list[int], special: SpecialTokens, longest: int, search: Search) -> None:
+        self.source, self.special, self.search = source, special, search
         self.limit = min(output_limit(len(source)), longest)
         self.output = Hypothesis([], [])
         self._in_step = True
@@ -46,7 +57,8 @@ class Decoding:
     def finished(self) -> bool:
         return len(self.output.tokens) >= self.limit or self.output.tokens[-1:] == [self.special.end]
 
-    def begin(self, suspicion: Sequence[float], least: float) -> None:
+    def begin(self, suspicion: Sequence[float]) -> None:
+        least = self.search.least_suspicion
         self._suspects = {index: chance for index, chance in enumerate(suspicion) if chance >= least}
         self._copy_a_trusted_tail()
 
@@ -75,19 +87,27 @@ class Decoding:
             if index >= self._next + len(unsettled):
                 yield index - self._next, chance
 
-    def accept(self, draft: Draft, choices: Iterable[tuple[int, float]]) -> None:
-        """Take the decoder's token and its probability for each open row, for as long as the draft held."""
-        chosen = dict(zip(draft.open, choices, strict=True))
+    def accept(self, draft: Draft, distributions: np.ndarray) -> None:
+        """Choose from the decoder's distribution for each open row, for as long as the draft held."""
+        chosen = dict(zip(draft.open, distributions, strict=True))
         for row, drafted in enumerate([*draft.tokens[1:], None]):
             if self._copying and self._next not in self._suspects:
                 self._write(self.source[self._next], 1.0)
             elif row in chosen:
-                self._write(*chosen[row])
+                self._choose(chosen[row])
             else:
                 break
             if self.output.tokens[-1] != drafted:
                 break
         self._copy_a_trusted_tail()
+
+    def _choose(self, probabilities: np.ndarray) -> None:
+        merits = probabilities
+        if self._copying and self.search.copy_weight != 1:
+            merits = probabilities.copy()
+            merits[self.source[self._next]] *= self.search.copy_weight
+        token = int(merits.argmax())
+        self._write(token, probabilities[token])
 
     def _copy_a_trusted_tail(self) -> None:
         if self._copying and self._next > max(self._suspects, default=-1):

@@ -5,19 +5,22 @@ import zlib
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, cached_property
+from copy import copy
+from functools import cache, partial
 from pathlib import Path
+from typing import Self
 
 from emendo.runtime.batch import RunningBatch
 from emendo.runtime.cores import usable_cores
 from emendo.runtime.description import Description, damaged, load_description, load_tokenizer
-from emendo.runtime.drafts import Decoding
+from emendo.runtime.drafts import Decoding, Search
 from emendo.runtime.engine import Hypothesis
 from emendo.runtime.graphs import Graphs
 
 # With this many tokens for each, threads do better on batches of their own than sharing every product.
 TOKENS_A_WORKER = 600
-LEAST_SUSPICION = 0.04
+DEFAULT = Search(least_suspicion=0.03)
+THOROUGH = Search(copy_weight=0.4)
 
 
 def verify(folder: Path, description: Description) -> None:
@@ -44,21 +47,27 @@ class ExportedEngine:
         self.description = load_description(folder)
         self.drafts = True
         """Without them it decodes a choice at a time, to the same result."""
-        self.least_suspicion = LEAST_SUSPICION
-        """A token that the detector suspects less is copied. At 0 the result is that of greedy decoding."""
         verify(folder, self.description)
         self.tokenizer = load_tokenizer(folder)
-        self._folder, self._threads = folder, threads or usable_cores()
+        self._threads = threads or usable_cores()
         self._graphs = Graphs(folder, self._threads)
+        self._one_thread_graphs = cache(partial(Graphs, folder, 1))
+        self._search = DEFAULT if self._graphs.detects else Search()
+
+    def with_search(self, search: Search) -> Self:
+        """The same loaded model, decoding another way."""
+        other = copy(self)
+        other._search = search
+        return other
 
     def generate(self, sources: Sequence[list[int]]) -> list[Hypothesis]:
         longest = self.description.settings["max_position_embeddings"]
-        decodings = [Decoding(source, self.description.tokens, longest) for source in sources]
+        decodings = [Decoding(source, self.description.tokens, longest, self._search) for source in sources]
         waiting = deque(sorted(decodings, key=lambda decoding: len(decoding.source), reverse=True))
         if self._threads == 1 or sum(map(len, sources)) < self._threads * TOKENS_A_WORKER:
             self._drain(self._graphs, waiting)
         else:
-            pool, graphs = _workers(self._threads, os.getpid()), self._one_thread_graphs
+            pool, graphs = _workers(self._threads, os.getpid()), self._one_thread_graphs()
             try:
                 for worker in [pool.submit(self._drain, graphs, waiting) for _ in range(self._threads)]:
                     worker.result()
@@ -66,9 +75,5 @@ class ExportedEngine:
                 waiting.clear()  # On Ctrl-C the workers stop soon.
         return [decoding.output for decoding in decodings]
 
-    @cached_property
-    def _one_thread_graphs(self) -> Graphs:
-        return Graphs(self._folder, 1)
-
     def _drain(self, graphs: Graphs, waiting: deque[Decoding]) -> None:
-        RunningBatch(graphs, self.description.settings, self.drafts, self.least_suspicion).drain(waiting)
+        RunningBatch(graphs, self.description.settings, self.drafts).drain(waiting)
