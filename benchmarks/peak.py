@@ -16,6 +16,7 @@ from workloads import essay_sentences
 
 import emendo
 from emendo.models.export.graph import Graph
+from emendo.models.export.shortlist import COMMON
 from emendo.runtime.cores import usable_cores
 from emendo.runtime.graphs import Graphs
 
@@ -46,16 +47,17 @@ def counting(settings: dict, products: list[int]) -> None:
     width, layers = settings["d_model"], settings["decoder_layers"]
     attention, forward = 2 * width**2, 2 * width * settings["decoder_ffn_dim"]
     encoded = settings["encoder_layers"] * (2 * attention + forward) + layers * attention
-    drafted, chosen = layers * (3 * attention + forward) - forward, forward + width * settings["vocab_size"]
+    drafted, doubted = layers * (3 * attention + forward) + width * COMMON, width * settings["vocab_size"]
     encode, decode = Graphs.encode, Graphs.decode
 
     def counted_encode(graphs, sources, out):
         products.append(encoded * sum(map(len, sources)))
         return encode(graphs, sources, out)
 
-    def counted_decode(graphs, drafts, open_rows, *rest):
-        products.append(drafted * sum(map(len, drafts)) + chosen * len(open_rows))
-        return decode(graphs, drafts, open_rows, *rest)
+    def counted_decode(*arguments):
+        rows = decode(*arguments)
+        products.append(drafted * len(rows) + doubted * sum(row is not None for row in rows))
+        return rows
 
     Graphs.encode, Graphs.decode = counted_encode, counted_decode
 

@@ -86,10 +86,10 @@ def main() -> None:
     sources = [sentence.source for sentence in read_m2(dev)]
     again = [share_changed(level, corrected(level, sources), "tokenized") for level in levels]
     row("Its own BEA-dev output, sentences changed", again)
-    if default.description.runtime == "onnx" and default.description.settings.get("detector"):
+    if default.description.runtime == "onnx":
         engine = ExportedEngine(args.model or EMBEDDED).with_search(Search())
         plain = errant.score(corrected(emendo.Corrector(engine), sources))
-        row("BEA-dev without the detector's short cut", [shown(plain), ""])
+        row("BEA-dev without the shortlist", [shown(plain), ""])
     if not args.dev_only:
         for part in "GS":
             gold = data / f"cweb/CWEB-{part}.dev.m2"

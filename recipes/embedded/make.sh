@@ -28,5 +28,6 @@ corrupt data/mono/[bcost]*.txt.xz --sample 10000 --out runs/back/cnn.tsv "${cnn[
 train 4-back-translated
 train 5-final
 
-[ -d runs/embedded ] || emendo export runs/5-final --out runs/embedded
+# Stage 5 alone has learnt W&I too well.
+[ -d runs/embedded ] || emendo export runs/2-pseudo runs/3-final{,} runs/5-final{,} --out runs/embedded
 python scripts/tune_thresholds.py runs/embedded data

@@ -137,11 +137,11 @@ def test_a_special_token_is_text(corrector):
 
 
 def test_a_long_line_without_punctuation_is_corrected_to_its_end(corrector):
-    line = "we walked along the river and talked about our plans " * 1000 + "and she have two cats"
+    line = "we walked along the river and talked about our plans " * 1000 + "and they is very happy"
     result = corrector.correct(line)
     assert_sound(line, result)
-    assert "two cats" in result.text
-    assert any(edit.original == "have" for edit in result.edits)
+    assert "very happy" in result.text
+    assert any(edit.original == "is" for edit in result.edits)
 
 
 def test_a_long_line_costs_the_model_in_proportion(deranged, monkeypatch):

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 import torch
 
@@ -10,18 +9,17 @@ from emendo.models.trimming import trim
 from emendo.runtime.description import EMBEDDED, load_description, load_tokenizer
 from emendo.runtime.drafts import Search
 from emendo.runtime.exported import ExportedEngine
-from emendo.runtime.graphs import USUAL_SUSPICION, Graphs, whole_vectors
 
 SENTENCES = ["She go to school every day.", "We was happy, becuase the sun shined on us all afternoon."]
 
 
-@pytest.fixture(scope="module", params=[False, True], ids=["plain", "detector"])
-def trained(request, tmp_path_factory):
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
     """A tiny random BART, whose every weight matters."""
     torch.manual_seed(0)
     tokenizer, _ = trim(load_tokenizer(EMBEDDED), SENTENCES, 300)
     description = load_description(EMBEDDED).model_copy(update={"runtime": "torch", "checksums": {}})
-    shape = {"d_model": 64, "vocab_size": 300, "scale_embedding": True, "detector": request.param}
+    shape = {"d_model": 64, "vocab_size": 300, "scale_embedding": True}
     for side in ("encoder", "decoder"):
         shape |= {f"{side}_layers": 2, f"{side}_attention_heads": 4, f"{side}_ffn_dim": 96}
     network = Pretrained.build(description.settings | shape)
@@ -55,18 +53,6 @@ def test_the_graphs_compute_what_torch_does(trained, exported, sentence):
     assert output.log_probs == pytest.approx(log_probs(load(trained), source, output.tokens), abs=0.1)
 
 
-@torch.no_grad()
-def test_the_exported_detector_suspects_what_torchs_does(trained, exported):
-    model = load(trained)
-    network, source = model.network, torch.tensor([model.tokenizer.encode(SENTENCES[1]).ids])
-    states = network.encode(network.embed(source), torch.ones_like(source, dtype=torch.bool)).states[0]
-    expected = (
-        network.detector(states).sigmoid() if network.detector else torch.full([len(states)], USUAL_SUSPICION)
-    )
-    cache = np.zeros((4, 1, 4, whole_vectors(len(states)), 16), np.float32)
-    assert Graphs(exported, 1).encode(source.tolist(), cache)[0] == pytest.approx(expected.tolist(), abs=0.03)
-
-
 def test_an_exported_model_loads_back_for_training(trained, exported):
     original, restored = load(trained), load(exported)
     assert (restored.description.runtime, restored.description.checksums) == ("torch", {})
@@ -79,6 +65,20 @@ def test_the_embedded_model_corrects_alike_on_torch():
     source = engine.tokenizer.encode(SENTENCES[0]).ids
     (output,) = engine.generate([source])
     assert output.log_probs == pytest.approx(log_probs(model, source, output.tokens), abs=0.1)
+
+
+def test_stages_are_averaged(trained, tmp_path):
+    model = load(trained)
+    model.network.network.model.encoder.layernorm_embedding.bias.data += 3
+    model.network.set_detector(True)
+    model.save(tmp_path / "later")
+    export(tmp_path / "later", tmp_path / "mean", averaged_with=[trained, trained])
+    first, mean = (
+        load(f).network.network.model.encoder.layernorm_embedding for f in (trained, tmp_path / "mean")
+    )
+    assert torch.allclose(mean.bias, first.bias + 1, atol=1e-5)
+    with pytest.raises(EmendoError, match="cannot be averaged"):
+        export(trained, tmp_path / "mixed", averaged_with=[EMBEDDED])
 
 
 def test_export_overwrites_nothing(trained, exported):

@@ -14,20 +14,20 @@ SPECIAL = SpecialTokens(start=0, end=1, pad=2)
 sequences = st.lists(st.integers(3, 8), max_size=20).map(lambda tokens: [*tokens, SPECIAL.end])
 
 
-def decode(source, write, length, suspects=None):
-    """Decode with a model that is a function from the output so far to the next token."""
-    decoding, asked = Decoding(source, SPECIAL, 1000, Search(0.05)), []
-    decoding.begin([0.1 * (suspects is None or index in suspects) for index in range(len(source))])
+def decode(source, write, length):
+    """Decode with a model that is a function from the output so far, and a guess, to a token or None."""
+    decoding, steps = Decoding(source, (), SPECIAL, 1000, Search()), 0
     while not decoding.finished:
-        draft, done = decoding.draft(length, waste=length / 2), decoding.output.tokens
-        decoding.accept(draft, np.eye(100)[[write(done + draft.tokens[1 : row + 1]) for row in draft.open]])
-        asked.append(len(draft.open))
-    return decoding.output.tokens, asked
+        draft, done = decoding.draft(length), decoding.output.tokens
+        tokens = [write(done + draft.guesses[:row], guess) for row, guess in enumerate(draft.guesses)]
+        decoding.accept(draft, [None if token is None else np.eye(100)[token] for token in tokens])
+        steps += 1
+    return decoding.output.tokens, steps
 
 
 def writing(target):
     """It writes junk once it has been fed anything else."""
-    return lambda prefix: target[len(prefix)] if prefix == target[:-1][: len(prefix)] else 99
+    return lambda prefix, _: target[len(prefix)] if prefix == target[:-1][: len(prefix)] else 99
 
 
 @given(sequences, sequences, st.integers(1, 30))
@@ -35,24 +35,28 @@ def test_any_draft_gives_the_greedy_output(source, target, length):
     assert decode(source, writing(target), length)[0] == target[: output_limit(len(source))]
 
 
-@given(sequences, st.sets(st.integers(0, 20)), st.integers(2, 30), st.integers())
-def test_with_a_detector_too_the_output_does_not_depend_on_the_drafts(source, suspects, length, seed):
-    def write(prefix):
-        return Random(f"{seed} {prefix}").choice([9, *source, *source[len(prefix) :][:1] * 9])
+@given(sequences, st.integers(2, 30), st.integers())
+def test_with_a_shortlist_too_the_output_does_not_depend_on_the_drafts(source, length, seed):
+    def write(prefix, guess):
+        return Random(f"{seed} {prefix} {guess}").choice([None, None, None, 9, guess, *source[:2]])
 
-    assert decode(source, write, length, suspects)[0] == decode(source, write, 1, suspects)[0]
-
-
-def test_the_decoder_is_asked_only_about_suspect_tokens():
-    source, target = [3, 4, 5, 6, 7, 8, 1], [3, 9, 5, 6, 7, 8, 1]
-    assert decode(source, writing(target), 30, suspects=set()) == (source, [])
-    assert decode(source, writing(source), 30, suspects={1, 4}) == (source, [2])
-    assert decode(source, writing(target), 30, suspects={1}) == (target, [1, 2])
+    assert decode(source, write, length)[0] == decode(source, write, 1)[0]
 
 
-def test_an_edit_runs_on_past_the_suspect_token():
-    source, target = [3, 4, 5, 6, 7, 1], [3, 5, 4, 6, 7, 1]
-    assert decode(source, writing(target), 30, suspects={1})[0] == target
+@pytest.mark.parametrize(("copy_weight", "token", "probability"), [(1, 3, 0.6), (0.5, 4, 0.4)])
+def test_a_lighter_copy_loses_to_a_likely_edit(copy_weight, token, probability):
+    decoding = Decoding([3, 1], (), SPECIAL, 1000, Search(copy_weight=copy_weight))
+    decoding.accept(decoding.draft(1), [np.array([0, 0, 0, 0.6, 0.4])])
+    assert decoding.output == ([token], [pytest.approx(np.log(probability))])
+
+
+def test_the_shortlist_skips_most_softmaxes_but_not_a_rare_misspelt_words():
+    engine = ExportedEngine(EMBEDDED)
+    source = engine.tokenizer.encode("We saw that the restaraunt was very old and very large.").ids
+    (quick,), (full,) = engine.generate([source]), engine.with_search(Search()).generate([source])
+    assert quick.tokens == full.tokens
+    assert "restaurant" in engine.tokenizer.decode(quick.tokens).lower()
+    assert quick.log_probs.count(0) > len(source) / 2 > full.log_probs.count(0)
 
 
 @pytest.mark.parametrize(
@@ -60,7 +64,7 @@ def test_an_edit_runs_on_past_the_suspect_token():
     [([3, 4, 5, 6, 7], 1), ([3, 9, 5, 6, 7], 2), ([3, 5, 6, 7], 2), ([3, 9, 4, 5, 6, 7], 3)],
 )
 def test_an_edit_costs_a_step_or_two(target, steps):
-    assert len(decode([3, 4, 5, 6, 7, 1], writing([*target, 1]), 30)[1]) == steps
+    assert decode([3, 4, 5, 6, 7, 1], writing([*target, 1]), 30)[1] == steps
 
 
 def test_input_guided_decoding_equals_decoding_a_token_at_a_time_to_the_bit():
@@ -76,11 +80,3 @@ def test_input_guided_decoding_equals_decoding_a_token_at_a_time_to_the_bit():
     assert guided[1].tokens != sources[1]
     engine.drafts = False
     assert engine.generate(sources) == guided
-
-
-@pytest.mark.parametrize(("copy_weight", "token", "probability"), [(1, 3, 0.6), (0.5, 4, 0.4)])
-def test_a_lighter_copy_loses_to_a_likely_edit(copy_weight, token, probability):
-    decoding = Decoding([3, 1], SPECIAL, 1000, Search(copy_weight=copy_weight))
-    decoding.begin([1, 1])
-    decoding.accept(decoding.draft(1, 0), np.array([[0, 0, 0, 0.6, 0.4]]))
-    assert decoding.output == ([token], [pytest.approx(np.log(probability))])

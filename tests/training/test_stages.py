@@ -7,12 +7,10 @@ from pathlib import Path
 import pytest
 import torch
 
-from emendo import EmendoError
 from emendo.models.folder import load, open_model
 from emendo.runtime.description import load_description
 from emendo.training.config import OptimizerConfig, load_config
 from emendo.training.optimizers import scheduled_rate
-from emendo.training.start import starting_model
 
 DEV = [{"path": "dev.tsv"}]
 
@@ -101,12 +99,3 @@ def test_a_finished_run_holds_no_absolute_path(configure, run, corpus):
     out = run(configure("bart", steps=1, train=[{"path": str(corpus / "train.tsv")}]))
     assert json.loads((out / "run.json").read_text())["config"]["train"] == [{"path": "train.tsv"}]
     assert not [path for path in out.iterdir() if str(corpus.parent).encode() in path.read_bytes()]
-
-
-def test_a_stage_can_start_from_the_mean_of_earlier_ones(configure, run, learnt, weights):
-    later = [run(configure(learnt, seed=seed)) for seed in (2, 3)]
-    start = starting_model(configure(learnt, {"averaged_with": list(map(str, later))}))
-    mean = sum(weights(folder)["table.weight"] for folder in [learnt, *later]) / 3
-    assert torch.allclose(start.network.table.weight, mean, atol=1e-6)
-    with pytest.raises(EmendoError, match="cannot be averaged in"):
-        starting_model(configure("bart", {"averaged_with": [str(learnt)]}))

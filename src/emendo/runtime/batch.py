@@ -2,7 +2,7 @@
 
 from collections import deque
 from contextlib import suppress
-from itertools import accumulate
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,10 @@ from emendo.runtime.graphs import Graphs, whole_vectors
 
 # Larger batches are hardly quicker, and each row takes memory for a score of every token.
 BATCH_TOKENS, MOST_SENTENCES = 448, 14
-# What one more step costs, in rows: reading the weights, and each sentence's caches.
-ROWS_A_STEP, ROWS_A_SENTENCE = 24, 0.5
-# Attention pads every draft to the longest.
-GRID_CELLS, LONG_ENOUGH = 128, 12
+# Reading the weights costs as much as this many rows, so a few sentences get long drafts.
+ROWS_A_STEP = 24
+SHORTEST_DRAFT = 14
+UNSURE_DRAFT = 2
 
 
 class RunningBatch:
@@ -32,31 +32,26 @@ class RunningBatch:
         """Decode all of `waiting`, which has the longest first and may be shared with other batches."""
         while True:
             # The encoder is efficient only on several sentences at once.
-            admitted = len(self._going) <= self._source.shape[1] * 2 // 3 and self._admit(waiting)
+            if len(self._going) <= self._source.shape[1] * 2 // 3:
+                self._admit(waiting)
             if not self._going:
                 return
-            if not admitted:
-                self._step()
+            self._step()
             self._retire()
 
-    def _admit(self, waiting: deque[Decoding]) -> bool:
-        """Whether any sentence joined. One in which nothing is suspect is finished at once."""
+    def _admit(self, waiting: deque[Decoding]) -> None:
         going, before = self._going, len(self._going)
         with suppress(IndexError):
             going.append(waiting.popleft())
             while len(going) < self._capacity():
                 going.append(waiting.popleft())
         if len(going) == before:
-            return False
+            return
         width, written = self._width(), max(len(decoding.output.tokens) for decoding in going)
         slots = max(len(going), min(self._capacity(), len(going) + len(waiting)))
         self._source = _resized(self._source, slots, width)
         self._own = _resized(self._own, slots, max(width, whole_vectors(written)))
-        new = going[before:]
-        suspicions = self._graphs.encode([one.source for one in new], self._source[:, before : len(going)])
-        for decoding, suspicion in zip(new, suspicions, strict=True):
-            decoding.begin(suspicion)
-        return True
+        self._graphs.encode([new.source for new in going[before:]], self._source[:, before : len(going)])
 
     def _capacity(self) -> int:
         return min(MOST_SENTENCES, BATCH_TOKENS // self._width())
@@ -66,22 +61,21 @@ class RunningBatch:
 
     def _step(self) -> None:
         going = self._going
-        longest = max(GRID_CELLS // len(going), LONG_ENOUGH) if self._drafts else 1
-        drafts = [decoding.draft(longest, ROWS_A_STEP / len(going) + ROWS_A_SENTENCE) for decoding in going]
+        drafts = [decoding.draft(self._draft_length(decoding)) for decoding in going]
         starts = np.array([len(decoding.output.tokens) for decoding in going])
         lengths = np.array([len(decoding.source) for decoding in going])
-        sizes = [len(draft.tokens) for draft in drafts]
-        if (needed := max(starts + sizes)) > self._own.shape[3]:
+        if (needed := max(starts + [len(draft.tokens) for draft in drafts])) > self._own.shape[3]:
             self._own = _resized(self._own, self._own.shape[1], whole_vectors(needed))
-        firsts = accumulate(sizes, initial=0)
-        open_rows = [first + row for draft, first in zip(drafts, firsts, strict=False) for row in draft.open]
         caches = self._source[:, : len(going)], self._own[:, : len(going)]
-        probabilities = self._graphs.decode(
-            [draft.tokens for draft in drafts], np.array(open_rows, np.int64), starts, lengths, *caches
-        )
+        distributions = iter(self._graphs.decode(drafts, starts, lengths, *caches))
         for decoding, draft in zip(going, drafts, strict=True):
-            decoding.accept(draft, probabilities[: len(draft.open)])
-            probabilities = probabilities[len(draft.open) :]
+            decoding.accept(draft, list(islice(distributions, len(draft.tokens))))
+
+    def _draft_length(self, decoding: Decoding) -> int:
+        if not self._drafts:
+            return 1
+        share = ROWS_A_STEP // len(self._going)
+        return max(share, SHORTEST_DRAFT) if decoding.in_step else max(share // 3, UNSURE_DRAFT)
 
     def _retire(self) -> None:
         """The last sentence moves into each finished one's slot, so that the slots in use stay together."""

@@ -11,7 +11,7 @@ from emendo.errors import EmendoError
 from emendo.files import write_bytes
 
 FORMAT_VERSION = 2
-"""Version 1 is the same, but never has a detector."""
+"""Version 1 is the same, but has neither a detector nor a shortlist."""
 DESCRIPTION = "emendo.json"
 TOKENIZER = "tokenizer.json"
 EMBEDDED = Path(__file__).parent.parent / "embedded"

@@ -19,8 +19,8 @@ from emendo.runtime.graphs import Graphs
 
 # With this many tokens for each, threads do better on batches of their own than sharing every product.
 TOKENS_A_WORKER = 600
-DEFAULT = Search(least_suspicion=0.03)
-THOROUGH = Search(copy_weight=0.4)
+DEFAULT = Search(margin=2)
+THOROUGH = DEFAULT._replace(copy_weight=0.4)
 
 
 def verify(folder: Path, description: Description) -> None:
@@ -46,13 +46,13 @@ class ExportedEngine:
     def __init__(self, folder: Path, threads: int | None = None) -> None:
         self.description = load_description(folder)
         self.drafts = True
-        """Without them it decodes a choice at a time, to the same result."""
+        """Without them it decodes a token at a time, to the same result."""
         verify(folder, self.description)
         self.tokenizer = load_tokenizer(folder)
         self._threads = threads or usable_cores()
         self._graphs = Graphs(folder, self._threads)
         self._one_thread_graphs = cache(partial(Graphs, folder, 1))
-        self._search = DEFAULT if self._graphs.detects else Search()
+        self._search = DEFAULT
 
     def with_search(self, search: Search) -> Self:
         """The same loaded model, decoding another way."""
@@ -62,7 +62,10 @@ class ExportedEngine:
 
     def generate(self, sources: Sequence[list[int]]) -> list[Hypothesis]:
         longest = self.description.settings["max_position_embeddings"]
-        decodings = [Decoding(source, self.description.tokens, longest, self._search) for source in sources]
+        special = self.description.tokens
+        decodings = [
+            Decoding(source, self._pieces(source), special, longest, self._search) for source in sources
+        ]
         waiting = deque(sorted(decodings, key=lambda decoding: len(decoding.source), reverse=True))
         if self._threads == 1 or sum(map(len, sources)) < self._threads * TOKENS_A_WORKER:
             self._drain(self._graphs, waiting)
@@ -74,6 +77,11 @@ class ExportedEngine:
             finally:
                 waiting.clear()  # On Ctrl-C the workers stop soon.
         return [decoding.output for decoding in decodings]
+
+    def _pieces(self, source: list[int]) -> set[int]:
+        """The places of the tokens that a word goes on after. "Ġ" is a space to a byte-level vocabulary."""
+        firsts = ((self.tokenizer.id_to_token(token) or " ")[0] for token in source[1:])
+        return {place for place, first in enumerate(firsts) if first.isalpha() and first != "Ġ"}
 
     def _drain(self, graphs: Graphs, waiting: deque[Decoding]) -> None:
         RunningBatch(graphs, self.description.settings, self.drafts).drain(waiting)

@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from emendo.runtime.drafts import Draft
+
 ENCODER, DECODER = "encoder.onnx", "decoder.onnx"
 # Attention's sums run in vector lanes. Padded to whole vectors they round alike in any batch.
 LANES = 16
-USUAL_SUSPICION = 0.08
 HIDDEN = np.float32(-1e30)
 
 
@@ -32,46 +33,43 @@ class Graphs:
             onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
             for name in (ENCODER, DECODER)
         )
-        outputs = [output.name for output in self._encoder.get_outputs()]
-        self._names = [name.removeprefix("source_") for name in outputs if name != "suspicion"]
-        self.detects = "suspicion" in outputs
+        self._names = [output.name.removeprefix("source_") for output in self._encoder.get_outputs()]
+        self._has_shortlist = any(given.name == "guesses" for given in self._decoder.get_inputs())
 
-    def encode(self, sources: list[list[int]], out: np.ndarray) -> list[list[float]]:
-        """Write the sources' keys and values to `out`, and return the chance that each token will change.
-
-        A model with no detector suspects every token alike.
-        """
+    def encode(self, sources: list[list[int]], out: np.ndarray) -> None:
+        """Write the sources' keys and values to `out`."""
         lengths, width = np.array([len(source) for source in sources]), out.shape[3]
         inputs, _ = _rows(sources, np.zeros_like(lengths), width)
         inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), width)
-        detected = _run(self._encoder, inputs, self._named("source_", out))
-        suspicion = detected[0].ravel() if self.detects else np.full(lengths.sum(), USUAL_SUSPICION)
-        return [part.tolist() for part in np.split(suspicion, lengths.cumsum()[:-1])]
+        _run(self._encoder, inputs, self._named("source_", out))
 
     def decode(
         self,
-        drafts: list[list[int]],
-        open_rows: np.ndarray,
+        drafts: list[Draft],
         starts: np.ndarray,
         lengths: np.ndarray,
         source: np.ndarray,
         own: np.ndarray,
-    ) -> np.ndarray:
-        """The distribution after the tokens numbered `open_rows` of the drafts, which begin at `starts`.
+    ) -> list[np.ndarray | None]:
+        """The distribution after each token of the drafts, which begin at `starts`; None for a sure guess.
 
         Their keys and values go into `own`, over those of any rejected draft. `lengths` are the sources'.
         """
         # A product with one row goes to another kernel, which rounds differently.
-        width = max(2, *map(len, drafts))
-        inputs, sentences = _rows(drafts, starts, width)
+        width = max(2, *(len(draft.tokens) for draft in drafts))
+        inputs, sentences = _rows([draft.tokens for draft in drafts], starts, width)
         slots = sentences[:, None], np.arange(own.shape[2]), inputs["positions"][:, None]
         inputs["slots"] = np.stack(np.broadcast_arrays(*slots), -1)
         inputs["mask"] = _mask(starts[:, None] + np.arange(width) + 1, own.shape[3])
         inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), source.shape[3])
         inputs |= self._named("source_", source) | self._named("", own)
-        if self.detects:
-            inputs["open"] = open_rows
-        return _run(self._decoder, inputs, self._named("new_", own))[0]
+        if not self._has_shortlist:
+            return list(_run(self._decoder, inputs, self._named("new_", own))[0])
+        inputs["guesses"] = np.concatenate([draft.guesses for draft in drafts], dtype=np.int64)
+        inputs["margins"] = np.concatenate([draft.margins for draft in drafts], dtype=np.float32)
+        probabilities, doubted = _run(self._decoder, inputs, self._named("new_", own))
+        rows = iter(probabilities)
+        return [next(rows) if doubt else None for doubt in doubted.tolist()]
 
     def _named(self, prefix: str, tensors: np.ndarray) -> dict[str, np.ndarray]:
         return {prefix + name: tensor for name, tensor in zip(self._names, tensors, strict=True)}

@@ -43,8 +43,6 @@ class CorpusConfig(Section):
 class ModelConfig(Section):
     start: str
     """A preset to train from scratch, "embedded", a model folder, or a name on the Hugging Face Hub."""
-    averaged_with: list[str] = []
-    """Folders of earlier stages of the same model. The run starts from the mean of their weights and its."""
     shape: dict[str, Any] = {}
     """Changes to a preset's shape."""
     language: str | None = None

@@ -33,11 +33,6 @@ class Record(BaseModel):
         }
         start = EMBEDDED if config.model.start == "embedded" else Path(config.model.start)
         files["model.start"] = sorted(start.glob("*.safetensors"))
-        files["model.averaged_with"] = [
-            path
-            for folder in config.model.averaged_with
-            for path in sorted(Path(folder).glob("*.safetensors"))
-        ]
         return cls(
             config=_portable(config.model_dump(mode="json", exclude=CIRCUMSTANCES, exclude_defaults=True)),
             inputs={name: _digest(paths) for name, paths in files.items() if paths},

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from emendo.errors import EmendoError
 from emendo.models.architectures import ARCHITECTURES, PRESETS
-from emendo.models.folder import Model, load, new_model, open_model
+from emendo.models.folder import Model, new_model, open_model
 from emendo.models.trimming import trim
 from emendo.training.config import TrainConfig, VocabularyConfig
 from emendo.training.corpora import read_corpus
@@ -23,8 +23,6 @@ def from_scratch(config: TrainConfig) -> bool:
 
 def starting_model(config: TrainConfig) -> Model:
     model = _new(config) if from_scratch(config) else _opened(config)
-    if config.model.averaged_with:
-        _average(model, config.model.averaged_with)
     if config.model.lora_rank and model.description.architecture != "pretrained":
         raise EmendoError(f"LoRA is for pretrained models: set model.lora_rank = 0 for {config.model.start}")
     if config.model.detector is not None or (config.model.reverse and model.network.detector):
@@ -52,21 +50,6 @@ def _opened(config: TrainConfig) -> Model:
     if vocabulary and vocabulary.size < model.tokenizer.get_vocab_size():
         _trim(model, config, vocabulary)
     return model
-
-
-def _average(model: Model, folders: list[str]) -> None:
-    """A weight that only some of the models have, such as a detector's, is the mean of theirs."""
-    own = dict(model.network.named_parameters())
-    counts = dict.fromkeys(own, 1)
-    for folder in folders:
-        other = load(Path(folder))
-        theirs = {name: value for name, value in other.network.named_parameters() if name in own}
-        alike = all(value.shape == own[name].shape for name, value in theirs.items())
-        if not (theirs and alike and other.tokenizer.get_vocab() == model.tokenizer.get_vocab()):
-            raise EmendoError(f"{folder} cannot be averaged in: its shape or its vocabulary differs")
-        for name, value in theirs.items():
-            counts[name] += 1
-            own[name].data.lerp_(value.data, 1 / counts[name])
 
 
 def _set_detector(model: Model, config: TrainConfig) -> None:

@@ -1,24 +1,25 @@
 """Turning a trained BART into the int8 ONNX model that the runtime runs."""
 
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from emendo.errors import EmendoError
 from emendo.files import atomic
+from emendo.models.averaging import averaged
 from emendo.models.export.bart import decoder_graph, encoder_graph
 from emendo.models.export.calibration import input_ranges
 from emendo.models.export.weights import quantized, write_shards
-from emendo.models.folder import load
 from emendo.runtime.description import TOKENIZER
 from emendo.runtime.graphs import DECODER, ENCODER
 
 
-def export(source: Path, out: Path) -> None:
-    """Write the model in `source` to the new folder `out`, whole or not at all."""
+def export(source: Path, out: Path, averaged_with: Sequence[Path] = ()) -> None:
+    """Write the model in `source`, or its mean with others, to the new folder `out`, whole or not at all."""
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise EmendoError(f"{out} already exists: choose another --out")
-    model = load(source)
-    settings = model.description.settings
+    model = averaged([*averaged_with, source])
+    settings = model.description.settings | {"detector": False}  # It serves only training.
     if settings.get("model_type") != "bart" or settings.get("activation_function") != "gelu":
         raise EmendoError(f"only BART exports; use the model in {source} as it is, with --model")
     tensors = quantized(model.network.state_dict(), input_ranges(model), settings)
@@ -31,5 +32,5 @@ def export(source: Path, out: Path) -> None:
         (folder / TOKENIZER).write_bytes(model.tokenizer.to_str().encode())
         checksums = {file.name: zlib.crc32(file.read_bytes()) for file in sorted(folder.iterdir())}
         provenance = [*model.description.provenance, {"step": "export"}]
-        changes = {"runtime": "onnx", "checksums": checksums, "provenance": provenance}
+        changes = {"runtime": "onnx", "settings": settings, "checksums": checksums, "provenance": provenance}
         model.description.model_copy(update=changes).save(folder)

@@ -11,6 +11,7 @@ import numpy as np
 from onnx import ModelProto, TensorProto
 
 from emendo.models.export.graph import Graph
+from emendo.models.export.shortlist import COMMON
 from emendo.models.export.weights import Stored
 
 FLOAT = TensorProto.FLOAT
@@ -22,7 +23,7 @@ GELU_DIP = 0.17
 
 
 def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelProto:
-    """Sources in; out, each decoder layer's keys and values for them, and any detector's suspicion."""
+    """Sources in; each decoder layer's keys and values for them out."""
     bart = _Stack(stored, settings, "encoder")
     g, x = bart.g, bart.embedded()
     mask = g.input("source_mask", ["batch", 1, "queries", "keys"], FLOAT)
@@ -30,8 +31,6 @@ def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelP
         query, key, value = (bart.on_grid(part) for part in bart.split(x, f"{layer}.self_attn.qkv", 3))
         x = bart.attended(x, f"{layer}.self_attn", query, key, value, mask)
         x = bart.fed_forward(x, layer)
-    if settings.get("detector"):
-        g.output("suspicion", g("Sigmoid", bart.two_layers(x, "detector")))
     heads = settings["decoder_attention_heads"]
     for number in range(settings["decoder_layers"]):
         parts = bart.split(x, f"decoder.layers.{number}.encoder_attn.kv", 2)
@@ -42,10 +41,7 @@ def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelP
 
 
 def decoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelProto:
-    """A few more tokens of each output in; the distribution after each, and the grown cache, out.
-
-    A model with a detector gives distributions for its `open` rows alone.
-    """
+    """A few more tokens of each output in; out, the grown cache and the doubted guesses' distributions."""
     bart = _Stack(stored, settings, "decoder")
     g, x = bart.g, bart.embedded()
     size = settings["d_model"] // bart.heads
@@ -64,10 +60,10 @@ def decoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelP
         g.output(f"new_values.{number}", own[1])
         query = bart.on_grid(bart.linear(x, f"{layer}.encoder_attn.q_proj"))
         x = bart.attended(x, f"{layer}.encoder_attn", query, source[0], source[1], source_mask)
-        if settings.get("detector") and layer == bart.layers[-1]:
-            x = g("Gather", x, g.input("open", ["open"]))
         x = bart.fed_forward(x, layer)
-    g.output("probabilities", g("Softmax", bart.linear(x, "logits")))
+    doubted = bart.doubted(x, g.input("guesses", ["rows"]), g.input("margins", ["rows"], FLOAT))
+    g.output("probabilities", g("Softmax", bart.linear(g("Compress", x, doubted, axis=0), "logits")))
+    g.output("doubted", g("Cast", doubted, to=FLOAT))
     return g.model("decoder")
 
 
@@ -84,6 +80,7 @@ class _Stack:
             self.g.input(name, ["rows"]) for name in ("tokens", "positions", "cells")
         )
         self.grid = self.g.input("grid", ["batch", "queries"])
+        self.common = min(COMMON, settings["vocab_size"])
 
     def embedded(self) -> str:
         g = self.g
@@ -112,19 +109,46 @@ class _Stack:
         return self._add_and_norm(self.linear(rows, f"{name}.out_proj"), x, f"{name}_layer_norm")
 
     def fed_forward(self, x: str, layer: str) -> str:
-        return self._add_and_norm(self.two_layers(x, layer), x, f"{layer}.final_layer_norm")
-
-    def two_layers(self, x: str, name: str) -> str:
         g = self.g
-        inner = g("com.microsoft.BiasGelu", self._product(x, f"{name}.fc1"), g.weight(f"{name}.fc1.bias"))
-        return self.linear(inner, f"{name}.fc2")
+        inner = g("com.microsoft.BiasGelu", self._product(x, f"{layer}.fc1"), g.weight(f"{layer}.fc1.bias"))
+        return self._add_and_norm(self.linear(inner, f"{layer}.fc2"), x, f"{layer}.final_layer_norm")
 
     def _add_and_norm(self, x: str, residual: str, name: str) -> str:
         g = self.g
         weights = g.weight(f"{name}.weight"), g.weight(f"{name}.bias")
         return g("LayerNormalization", g("Add", x, residual), *weights, epsilon=EPSILON)
 
+    def doubted(self, x: str, guesses: str, margins: str) -> str:
+        """[rows]: whether any token on a guess's shortlist comes within the margin of its logit."""
+        g, (rounded, scale) = self.g, self._rounded(x, "logits")
+        tables = [g.weight(f"logits.{part}") for part in ("weight", "scale", "bias")]
+        first, second = g.constant([0]), g.constant([1])
+
+        weight, scales, biases = (g("Slice", table, first, g.constant([self.common])) for table in tables)
+        common = g("Add", self._multiplied(rounded, scale, g("Transpose", weight), scales), biases)
+
+        near = g("Cast", g("Gather", g.weight("neighbours"), guesses), to=TensorProto.INT64)
+        weight, scales, biases = (g("Gather", table, near) for table in tables)  # [rows, near, ...]
+        # Whole numbers this small add up exactly in fp32, so in any order.
+        whole = g("Unsqueeze", g("Sub", g("Cast", rounded, to=FLOAT), g.constant(ZERO, np.float32)), second)
+        sums = g("ReduceSum", g("Mul", g("Cast", weight, to=FLOAT), whole), g.constant([2]), keepdims=0)
+        nearby = g("Add", g("Mul", g("Mul", sums, scales), scale), biases)
+
+        own = g("Slice", nearby, first, second, second)
+        logits = g("Concat", nearby, common, axis=1)
+        close = g("Cast", g("Greater", logits, g("Sub", own, g("Unsqueeze", margins, second))), to=FLOAT)
+        # The guess is close to itself: once, or twice if it is common.
+        itself = g("Cast", g("Less", guesses, g.constant(self.common)), to=FLOAT)
+        others = g("Sub", g("ReduceSum", close, second, keepdims=0), itself)
+        return g("Greater", others, g.constant(1, np.float32))
+
     def _product(self, x: str, name: str) -> str:
+        g, weight = self.g, self.g.weight(f"{name}.weight")
+        by_input = g("Transpose", weight) if name == "logits" else weight
+        return self._multiplied(*self._rounded(x, name), by_input, g.weight(f"{name}.scale"))
+
+    def _rounded(self, x: str, name: str) -> tuple[str, str]:
+        """A layer's input in 8 bits, and its [rows, 1] scales."""
         g = self.g
         if name.endswith("fc2"):
             sizes, floor = x, GELU_DIP
@@ -133,11 +157,9 @@ class _Stack:
             sizes, floor = g("Abs", x), 1e-12
         peak = g("Max", g("ReduceMax", sizes, g.constant([1]), keepdims=0), g.constant(floor, np.float32))
         scales = g("Mul", peak, g.constant(1 / 127, np.float32))  # [rows]
-        scale, zero = g("Unsqueeze", scales, g.constant([1])), g.constant(ZERO, np.uint8)
-        rounded = g("QuantizeLinear", x, scales, g("Expand", zero, g("Shape", scales)), axis=0)
-        weight = (
-            g("Transpose", g.weight(f"{name}.weight")) if name == "logits" else g.weight(f"{name}.weight")
-        )
-        return g(
-            "com.microsoft.MatMulIntegerToFloat", rounded, weight, scale, g.weight(f"{name}.scale"), zero
-        )
+        zeros = g("Expand", g.constant(ZERO, np.uint8), g("Shape", scales))
+        return g("QuantizeLinear", x, scales, zeros, axis=0), g("Unsqueeze", scales, g.constant([1]))
+
+    def _multiplied(self, rounded: str, scale: str, weight: str, scales: str) -> str:
+        zero = self.g.constant(ZERO, np.uint8)
+        return self.g("com.microsoft.MatMulIntegerToFloat", rounded, weight, scale, scales, zero)
