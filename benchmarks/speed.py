@@ -69,13 +69,14 @@ def main() -> None:
         ours.extend([] if ours else times)
 
     row("Emendo", engines.ours(args.threads))
-    trimmed = load(EMBEDDED)
-    for name, model in {"BART-base": engines.with_full_vocabulary(), "our trimmed weights": trimmed}.items():
+    # CTranslate2's converter scales a model's weights in place, so each engine loads its own.
+    models = {"BART-base": engines.with_full_vocabulary(), "our trimmed weights": load(EMBEDDED)}
+    for name, model in models.items():
         with tempfile.TemporaryDirectory() as folder:
             settings = engines.ctranslate2_settings(model, Path(folder) / "model", args.threads)
         best = min(settings, key=lambda setting: milliseconds(settings[setting], [learner[:TRIAL]])[0])
         row(f"CTranslate2 int8, {name} ({best})", next(iter(settings.values())), settings[best])
-    row("transformers `generate`, fp32", engines.transformers_generate(trimmed))
+    row("transformers `generate`, fp32", engines.transformers_generate(load(EMBEDDED)))
     if args.harper:
         row("Harper (rules, one thread)", engines.harper(args.harper))
 

@@ -11,7 +11,7 @@ from emendo.runtime.drafts import Decoding
 from emendo.runtime.graphs import Graphs, whole_vectors
 
 # Larger batches are hardly quicker, and each row takes memory for a score of every token.
-BATCH_TOKENS, MOST_SENTENCES = 448, 14
+BATCH_TOKENS, MOST_SENTENCES = 384, 12
 # Reading the weights costs as much as this many rows, so a few sentences get long drafts.
 ROWS_A_STEP = 24
 SHORTEST_DRAFT = 14

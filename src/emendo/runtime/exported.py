@@ -18,7 +18,8 @@ from emendo.runtime.engine import Hypothesis
 from emendo.runtime.graphs import Graphs
 
 # With this many tokens for each, threads do better on batches of their own than sharing every product.
-TOKENS_A_WORKER = 600
+# It takes more to be worth loading a second copy of the weights for them.
+TOKENS_A_WORKER, TOKENS_A_NEW_WORKER = 150, 600
 DEFAULT = Search(margin=2)
 THOROUGH = DEFAULT._replace(copy_weight=0.4)
 
@@ -67,7 +68,8 @@ class ExportedEngine:
             Decoding(source, self._pieces(source), special, longest, self._search) for source in sources
         ]
         waiting = deque(sorted(decodings, key=lambda decoding: len(decoding.source), reverse=True))
-        if self._threads == 1 or sum(map(len, sources)) < self._threads * TOKENS_A_WORKER:
+        enough = TOKENS_A_WORKER if self._one_thread_graphs.cache_info().currsize else TOKENS_A_NEW_WORKER
+        if self._threads == 1 or sum(map(len, sources)) < self._threads * enough:
             self._drain(self._graphs, waiting)
         else:
             pool, graphs = _workers(self._threads, os.getpid()), self._one_thread_graphs()
