@@ -117,6 +117,15 @@ def test_other_work_is_never_replaced_or_mixed_in(run, tmp_path):
     assert run("a", spelling=0.1, chunk=10) == run("a", stop_after_a_chunk, spelling=0.1, chunk=10)
 
 
+def test_a_job_begun_before_there_was_grammar_noise_goes_on(run, tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        run("a", stop_after_a_chunk, spelling=0.1, chunk=10)
+    report = json.loads((tmp_path / "a.json").read_bytes())
+    del report["settings"]["grammar"]
+    (tmp_path / "a.json").write_text(json.dumps(report))
+    assert run("a", spelling=0.1, chunk=10)[0] == run("b", spelling=0.1, chunk=10)[0]
+
+
 @pytest.mark.parametrize(("text", "cause"), [("{", "is damaged"), ('{"format_version": 2}', "newer Emendo")])
 def test_an_unreadable_chunk_is_named(run, tmp_path, text, cause):
     with pytest.raises(KeyboardInterrupt):
@@ -178,6 +187,7 @@ def test_the_command_shows_pseudo_beside_real_data(clean, learner, tmp_path):
     ("options", "cause"),
     [
         ("", "nothing would make errors"),
+        ("--grammar 0.1 --language uk", "knows only English"),
         ("--patterns 1", "needs a --learner"),
         ("--spelling 2", "--spelling: .* less than or equal to 1"),
         ("--spelling 0.1 --beta 3", "need a --model"),

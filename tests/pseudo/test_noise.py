@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 from emendo.corpus.pairs import Pair
 from emendo.pseudo.calibration import calibrate
 from emendo.pseudo.degenerate import Dropped, fault
+from emendo.pseudo.grammar import GrammarNoise
 from emendo.pseudo.patterns import PatternNoise
 from emendo.pseudo.profile import Profile
 from emendo.pseudo.spelling import SpellingNoise
@@ -45,6 +46,24 @@ def test_the_spelling_rate_is_a_share_of_words():
 def test_spelling_noise_leaves_names_numbers_and_addresses():
     sentence = "NASA, Maria, iPhone 2024 h2o isn't www.example.org/page me@example.org my_name"
     assert set(versions(SpellingNoise(1), sentence, 20)) == {sentence}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "errors"),
+    [
+        ("Enzymes catalyze.", {"Enzyme catalyze.", "The enzymes catalyze."}),
+        ("It has grown.", {"It have grown.", "It grown.", "It has grow.", "It has grew."}),
+        ("We waited an hour.", {"We wait an hour.", "We waited a hour.", "We waited hour."}),
+        ("Talk politely to children.", {"Talk polite to children.", "Talk politely to child."}),
+    ],
+)
+def test_grammar_noise_makes_wrong_forms_of_any_word(sentence, errors):
+    assert errors <= set(versions(GrammarNoise(0.3), sentence, 1500))
+
+
+def test_grammar_noise_leaves_names_numbers_negations_and_addresses():
+    sentence = "No, not seven Robins, 2024 isn't www.example.org/pages me@example.org well-known"
+    assert set(versions(GrammarNoise(1), sentence, 20)) == {sentence}
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,9 @@ def backtranslate(
     patterns: Annotated[
         float | None, Option(help="Make the learners' own errors, this many times as often as they do.")
     ] = None,
+    grammar: Annotated[
+        float | None, Option(help="The chance of a wrong form, article or preposition at each English word.")
+    ] = None,
     spelling: Annotated[float | None, Option(help="Misspell this share of the words.")] = None,
     language: Annotated[str | None, Option(help="[default: the model's, else en]")] = None,
     exclude: Annotated[Path | None, Option(help="A file of sentences to leave out.")] = None,

@@ -29,6 +29,8 @@ class PseudoConfig(BaseModel):
     """Another aim for "auto"."""
     patterns: float = Field(0.0, ge=0)
     """Make the learners' own errors, this many times as often as they do."""
+    grammar: float = Field(0.0, ge=0, le=1)
+    """The chance that an English word takes a wrong form, is dropped, or gains an article."""
     spelling: float = Field(0.0, ge=0, le=1)
     """The share of words to misspell."""
     language: str | None = None
@@ -50,8 +52,8 @@ class PseudoConfig(BaseModel):
     @model_validator(mode="after")
     def _coherent(self) -> Self:
         searches, samples = (self.beam, self.beta) != (PAPER_BEAM, PAPER_BETA), self.temperature is not None
-        if not (self.models or self.patterns or self.spelling):
-            raise EmendoError("nothing would make errors: give --model, --patterns or --spelling")
+        if not (self.models or self.patterns or self.grammar or self.spelling):
+            raise EmendoError("nothing would make errors: give --model, --patterns, --grammar or --spelling")
         if (searches or samples) and not self.models:
             raise EmendoError("--beam, --beta and --temperature need a --model")
         if searches and samples:

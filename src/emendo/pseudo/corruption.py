@@ -1,4 +1,4 @@
-"""Clean sentences to pairs: through the reverse model, then the learners' patterns, then spelling noise."""
+"""Clean sentences to pairs: through the reverse model, then patterns, grammar noise and spelling noise."""
 
 from collections.abc import Callable, Sequence
 from random import Random
@@ -6,8 +6,10 @@ from random import Random
 import torch
 
 from emendo.corpus.pairs import Pair
+from emendo.errors import EmendoError
 from emendo.pseudo.config import PseudoConfig
 from emendo.pseudo.degenerate import Dropped
+from emendo.pseudo.grammar import GrammarNoise
 from emendo.pseudo.output import Chunk
 from emendo.pseudo.patterns import PatternNoise
 from emendo.pseudo.profile import Profile
@@ -23,6 +25,10 @@ class Corruption:
         self.noises: list[Callable[[str, Random], str]] = []
         if config.patterns:
             self.noises.append(PatternNoise(learner, config.patterns))
+        if config.grammar:
+            if self.language != "en":
+                raise EmendoError(f"--grammar knows only English, and the language is '{self.language}'")
+            self.noises.append(GrammarNoise(config.grammar))
         if config.spelling:
             self.noises.append(SpellingNoise(config.spelling, self.language))
 

@@ -52,7 +52,8 @@ class Output:
             raise EmendoError(
                 f"{self.path if self.path.exists() else self.parts} exists: choose another --out"
             )
-        if changed := [key for key in settings if settings[key] != report.settings.get(key)]:
+        begun = {"grammar": 0} | report.settings  # Earlier releases had no such noise.
+        if changed := [key for key in settings if settings[key] != begun.get(key)]:
             raise EmendoError(
                 f"{self.path} was begun with other settings for {', '.join(changed)}: choose another --out"
             )

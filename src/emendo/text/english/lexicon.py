@@ -37,4 +37,9 @@ def is_likelier_a_slip(word: str, meant: str) -> bool:
 
 @cache
 def words_of_length(length: int, least_band: int) -> list[str]:
-    return [w for w, band in _bands().items() if band >= least_band and len(w) == length and w.islower()]
+    return [word for word in ordinary_words(least_band) if len(word) == length]
+
+
+@cache
+def ordinary_words(least_band: int) -> list[str]:
+    return [word for word, band in _bands().items() if band >= least_band and word.islower()]
