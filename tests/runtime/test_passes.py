@@ -57,8 +57,13 @@ def test_the_thorough_level_reads_its_result_again(second, expected):
     assert corrections("We saw two hause there.", steps, level="thorough") == expected
 
 
-def test_the_default_level_reads_again_only_what_the_model_did_not_write():
-    source, first, second = "he see two cat.", "he sees two cat.", "he sees two cats."
-    assert corrections(source, {source: first, first: second}) == [("see", "sees")]
-    steps = {source: first.capitalize(), first: second}
-    assert corrections(source, steps, ignore=["capitalization"]) == [("see", "sees"), ("cat", "cats")]
+@pytest.mark.parametrize(("confidence", "last"), [(0.9, "cat"), (0.45, "cats"), (0.2, "cat")])
+def test_the_default_level_reads_again_only_where_an_edit_just_fell_short(confidence, last):
+    source, first = "he see two cat.", "he sees two cat."
+    proposals = {
+        source: edits_between(source, source.capitalize(), confidence) + edits_between(source, first),
+        first: edits_between(first, "he sees two cats."),
+    }
+    model, selection = load_description(EMBEDDED), Selection(min_confidence=0.5)
+    (edits,) = accepted_edits([source], lambda texts: [proposals[text] for text in texts], selection, model)
+    assert apply_edits(source, edits).lower() == f"he sees two {last}."

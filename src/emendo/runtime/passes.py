@@ -10,6 +10,8 @@ from emendo.text.categories import categorize
 from emendo.text.edits import Edit, apply_edits
 from emendo.text.passages import Change
 
+NEAR = 0.8
+
 Proposer = Callable[[Sequence[str]], list[list[Edit]]]
 
 
@@ -20,8 +22,11 @@ def accepted_edits(
     found, again = [], {}
     for number, (sentence, proposals) in enumerate(zip(sentences, propose(sentences), strict=True)):
         found.append(edits := list(selection.accept(sentence, proposals, model)))
-        # Where all were accepted, the model has already written this very sentence, and seldom thinks better.
-        if edits and (len(edits) < len(proposals) or selection.level == "thorough"):
+        # The model seldom thinks better of its own output, unless an edit only just fell short.
+        near = (
+            edit not in edits and edit.confidence >= NEAR * selection.least(edit, model) for edit in proposals
+        )
+        if edits and (selection.level == "thorough" or any(near)):
             again[number] = apply_edits(sentence, edits)
     for (number, corrected), proposals in zip(again.items(), propose(list(again.values())), strict=True):
         # From the right, so that each one's offsets still hold.

@@ -38,16 +38,19 @@ class Selection:
         words = set(map(plain, self.words)) - {""}
         return regex.compile(r"(?<!\w)\L<words>(?!\w)", regex.IGNORECASE, words=words) if words else None
 
+    def least(self, edit: Edit, model: Description) -> float:
+        """The confidence that an edit needs."""
+        if self.min_confidence is not None:
+            return self.min_confidence
+        thresholds = model.thresholds.get(self.level, {})
+        return thresholds.get(edit.category, thresholds.get("*", LEVELS[self.level]))
+
     def accept(self, sentence: str, edits: list[Edit], model: Description) -> Iterator[Edit]:
         if not edits:
             return
-        if self.min_confidence is None:
-            thresholds = {"*": LEVELS[self.level]} | model.thresholds.get(self.level, {})
-        else:
-            thresholds = {"*": self.min_confidence}
         own = [word.span() for word in self._own_words.finditer(sentence)] if self._own_words else []
         for edit in edits:
-            sure = edit.confidence >= thresholds.get(edit.category, thresholds["*"])
+            sure = edit.confidence >= self.least(edit, model)
             untouched = all(end <= edit.start or edit.end <= start for start, end in own)
             if sure and untouched and edit.category not in self.ignore:
                 yield edit
