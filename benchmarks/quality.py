@@ -89,7 +89,7 @@ def main() -> None:
     if default.description.runtime == "onnx":
         engine = ExportedEngine(args.model or EMBEDDED).with_search(Search())
         plain = errant.score(corrected(emendo.Corrector(engine), sources))
-        row("BEA-dev without the shortlist", [shown(plain), ""])
+        row("BEA-dev without the short cuts", [shown(plain), ""])
     if not args.dev_only:
         for part in "GS":
             gold = data / f"cweb/CWEB-{part}.dev.m2"

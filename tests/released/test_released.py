@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import emendo
+from emendo.models.export import export
 from emendo.models.folder import load
 from emendo.training.config import load_config
 from emendo.training.loop import train
@@ -18,7 +19,12 @@ pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: fol
 @pytest.mark.parametrize("form", ["trained", "exported"])
 def test_a_model_corrects_and_can_be_trained_on(release, form):
     assert emendo.Corrector(release / form).correct("She like tea.").text == "She likes tea."
-    assert load(release / form).network.detector is None
+    assert load(release / form).description.runtime == "torch"
+
+
+def test_a_model_exports_again(release, tmp_path):
+    export(release / "trained", tmp_path / "again")
+    assert emendo.Corrector(tmp_path / "again").correct("She like tea.").text == "She likes tea."
 
 
 def test_a_stopped_run_goes_on_from_its_checkpoint(release, tmp_path, monkeypatch):

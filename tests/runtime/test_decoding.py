@@ -14,11 +14,12 @@ SPECIAL = SpecialTokens(start=0, end=1, pad=2)
 sequences = st.lists(st.integers(3, 8), max_size=20).map(lambda tokens: [*tokens, SPECIAL.end])
 
 
-def decode(source, write, length):
+def decode(source, write, length, suspects=None):
     """Decode with a model that is a function from the output so far, and a guess, to a token or None."""
-    decoding, steps = Decoding(source, (), SPECIAL, 1000, Search()), 0
+    decoding, steps = Decoding(source, (), SPECIAL, 1000, Search(trusted_below=0.5)), 0
+    decoding.begin([float(suspects is None or place in suspects) for place in range(len(source))])
     while not decoding.finished:
-        draft, done = decoding.draft(length), decoding.output.tokens
+        draft, done = decoding.draft(length, waste=length), decoding.output.tokens
         tokens = [write(done + draft.guesses[:row], guess) for row, guess in enumerate(draft.guesses)]
         decoding.accept(draft, [None if token is None else np.eye(100)[token] for token in tokens])
         steps += 1
@@ -35,18 +36,33 @@ def test_any_draft_gives_the_greedy_output(source, target, length):
     assert decode(source, writing(target), length)[0] == target[: output_limit(len(source))]
 
 
-@given(sequences, st.integers(2, 30), st.integers())
-def test_with_a_shortlist_too_the_output_does_not_depend_on_the_drafts(source, length, seed):
+@given(sequences, st.integers(2, 30), st.integers(), st.sets(st.integers(0, 20)))
+def test_with_the_short_cuts_too_the_output_does_not_depend_on_the_drafts(source, length, seed, suspects):
     def write(prefix, guess):
         return Random(f"{seed} {prefix} {guess}").choice([None, None, None, 9, guess, *source[:2]])
 
-    assert decode(source, write, length)[0] == decode(source, write, 1)[0]
+    assert decode(source, write, length, suspects)[0] == decode(source, write, 1, suspects)[0]
+
+
+@pytest.mark.parametrize(
+    ("suspects", "target", "output"),
+    [
+        ([], [9, 4, 5, 6, 7, 8], [3, 4, 5, 6, 7, 8]),
+        ([1], [9, 4, 5, 6, 7, 9], [9, 4, 5, 6, 7, 8]),
+        ([0], [9, 10, 11, 12, 7, 8], [9, 10, 11, 12, 7, 8]),
+        ([0], [4, 5, 6, 7, 8, 3], [4, 5, 6, 7, 8, 3]),
+    ],
+    ids=["nothing suspect", "a trusted end", "a long edit", "a word that moves far"],
+)
+def test_the_decoder_stops_after_the_last_suspect_but_never_within_an_edit(suspects, target, output):
+    assert decode([3, 4, 5, 6, 7, 8, 1], writing([*target, 1]), 30, suspects)[0] == [*output, 1]
 
 
 @pytest.mark.parametrize(("copy_weight", "token", "probability"), [(1, 3, 0.6), (0.5, 4, 0.4)])
 def test_a_lighter_copy_loses_to_a_likely_edit(copy_weight, token, probability):
     decoding = Decoding([3, 1], (), SPECIAL, 1000, Search(copy_weight=copy_weight))
-    decoding.accept(decoding.draft(1), [np.array([0, 0, 0, 0.6, 0.4])])
+    decoding.begin([0, 0])
+    decoding.accept(decoding.draft(1, 0), [np.array([0, 0, 0, 0.6, 0.4])])
     assert decoding.output == ([token], [pytest.approx(np.log(probability))])
 
 

@@ -12,10 +12,10 @@ from emendo.runtime.graphs import Graphs, whole_vectors
 
 # Larger batches are hardly quicker, and each row takes memory for a score of every token.
 BATCH_TOKENS, MOST_SENTENCES = 384, 12
-# Reading the weights costs as much as this many rows, so a few sentences get long drafts.
-ROWS_A_STEP = 24
-SHORTEST_DRAFT = 14
-UNSURE_DRAFT = 2
+# What one more step costs, in rows: reading the weights, and each sentence's caches.
+ROWS_A_STEP, ROWS_A_SENTENCE = 24, 0.5
+# Attention pads every draft to the longest.
+GRID_CELLS, LONG_ENOUGH = 128, 12
 
 
 class RunningBatch:
@@ -32,26 +32,32 @@ class RunningBatch:
         """Decode all of `waiting`, which has the longest first and may be shared with other batches."""
         while True:
             # The encoder is efficient only on several sentences at once.
-            if len(self._going) <= self._source.shape[1] * 2 // 3:
-                self._admit(waiting)
+            if len(self._going) <= self._source.shape[1] * 2 // 3 and self._admit(waiting):
+                self._retire()  # A sentence with nothing suspect in it is finished at once.
+                continue
             if not self._going:
                 return
             self._step()
             self._retire()
 
-    def _admit(self, waiting: deque[Decoding]) -> None:
+    def _admit(self, waiting: deque[Decoding]) -> bool:
+        """Whether any sentence joined."""
         going, before = self._going, len(self._going)
         with suppress(IndexError):
             going.append(waiting.popleft())
             while len(going) < self._capacity():
                 going.append(waiting.popleft())
         if len(going) == before:
-            return
+            return False
         width, written = self._width(), max(len(decoding.output.tokens) for decoding in going)
         slots = max(len(going), min(self._capacity(), len(going) + len(waiting)))
         self._source = _resized(self._source, slots, width)
         self._own = _resized(self._own, slots, max(width, whole_vectors(written)))
-        self._graphs.encode([new.source for new in going[before:]], self._source[:, before : len(going)])
+        new = going[before:]
+        suspicions = self._graphs.encode([one.source for one in new], self._source[:, before : len(going)])
+        for decoding, suspicion in zip(new, suspicions, strict=True):
+            decoding.begin(suspicion)
+        return True
 
     def _capacity(self) -> int:
         return min(MOST_SENTENCES, BATCH_TOKENS // self._width())
@@ -61,7 +67,8 @@ class RunningBatch:
 
     def _step(self) -> None:
         going = self._going
-        drafts = [decoding.draft(self._draft_length(decoding)) for decoding in going]
+        longest = max(GRID_CELLS // len(going), LONG_ENOUGH) if self._drafts else 1
+        drafts = [decoding.draft(longest, ROWS_A_STEP / len(going) + ROWS_A_SENTENCE) for decoding in going]
         starts = np.array([len(decoding.output.tokens) for decoding in going])
         lengths = np.array([len(decoding.source) for decoding in going])
         if (needed := max(starts + [len(draft.tokens) for draft in drafts])) > self._own.shape[3]:
@@ -70,12 +77,6 @@ class RunningBatch:
         distributions = iter(self._graphs.decode(drafts, starts, lengths, *caches))
         for decoding, draft in zip(going, drafts, strict=True):
             decoding.accept(draft, list(islice(distributions, len(draft.tokens))))
-
-    def _draft_length(self, decoding: Decoding) -> int:
-        if not self._drafts:
-            return 1
-        share = ROWS_A_STEP // len(self._going)
-        return max(share, SHORTEST_DRAFT) if decoding.in_step else max(share // 3, UNSURE_DRAFT)
 
     def _retire(self) -> None:
         """The last sentence moves into each finished one's slot, so that the slots in use stay together."""

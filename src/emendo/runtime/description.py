@@ -10,8 +10,8 @@ from tokenizers import Tokenizer
 from emendo.errors import EmendoError
 from emendo.files import write_bytes
 
-FORMAT_VERSION = 2
-"""Version 1 is the same, but has neither a detector nor a shortlist."""
+FORMAT_VERSION = 3
+"""The same as before, but that version 2 exports no detector, and version 1 has no shortlist either."""
 DESCRIPTION = "emendo.json"
 TOKENIZER = "tokenizer.json"
 EMBEDDED = Path(__file__).parent.parent / "embedded"
@@ -34,6 +34,8 @@ class Description(BaseModel):
     language: str = "en"
     thresholds: dict[str, dict[str, float]] = {}
     """The least confidence of an edit, by level and then by category; "*" stands for the other categories."""
+    trusted_below: float = 0
+    """The suspicion below which an exported model's detector is trusted that a token needs no decoder."""
     checksums: dict[str, int] = {}
     """CRC-32 of each file of an exported model."""
     provenance: list[dict[str, Any]] = []

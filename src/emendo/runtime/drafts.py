@@ -16,6 +16,12 @@ from emendo.runtime.engine import Hypothesis, output_limit
 
 # How far around the point of departure an output may rejoin its source.
 LOOK_BACK, LOOK_AHEAD = 2, 8
+# After a departure, the decoder chooses at least this many more tokens.
+SETTLING = 2
+# How often the guess after a new token fails.
+UNSURE = 0.5
+# A token as suspect as this gets the whole vocabulary, since its correction may be on no shortlist.
+DOUBTFUL = 0.1
 
 
 class Search(NamedTuple):
@@ -25,6 +31,8 @@ class Search(NamedTuple):
     """A source token whose logit leads its shortlist by this much is copied, with no full softmax."""
     copy_weight: float = 1
     """What the probability of copying counts for, beside that of any other token."""
+    trusted_below: float = 0
+    """The end of a source whose every token is less suspect than this is copied, with no decoder."""
 
 
 class Draft(NamedTuple):
@@ -44,45 +52,73 @@ class Decoding:
         self.source, self.special, self.search = source, special, search
         self.limit = min(output_limit(len(source)), longest)
         self.output = Hypothesis([], [])
-        self.in_step = True
-        """Whether the last token written is one of the source's."""
         # A word in pieces may be misspelt, and no shortlist knows which word was meant.
         self._margins = [math.inf if place in pieces else search.margin for place in range(len(source))]
+        self._in_step = True
+        """Whether the last token written is one of the source's."""
         self._next = 0
 
     @property
     def finished(self) -> bool:
         return len(self.output.tokens) >= self.limit or self.output.tokens[-1:] == [self.special.end]
 
-    def draft(self, length: int) -> Draft:
-        written = self.output.tokens
-        places = slice(self._next, self._next + min(length, self.limit - len(written)))
-        guesses = self.source[places]
-        first = written[-1] if written else self.special.start
-        return Draft([first, *guesses[:-1]], guesses, self._margins[places])
+    def begin(self, suspicion: Sequence[float]) -> None:
+        """Take in how likely the output is to leave the source at each token."""
+        self._suspicion = suspicion
+        self._trusted = 0
+        """Where the end that needs no decoder starts."""
+        for place, chance in enumerate(suspicion):
+            if chance >= self.search.trusted_below:
+                self._trusted = place + 1
+            if chance >= DOUBTFUL:
+                self._margins[place] = math.inf
+        self._copy_if_trusted()
+
+    def draft(self, longest: int, waste: float) -> Draft:
+        """The longest draft of which no more than `waste` tokens are expected to be thrown away."""
+        written, start = self.output.tokens, self._next
+        last = min(start + longest, start + self.limit - len(written), self._trusted)
+        stop, holds = start + 1, 1 - (self._suspicion[start] if self._in_step else UNSURE)
+        while stop < last and (waste := waste - (1 - holds)) > 0:
+            holds *= 1 - self._suspicion[stop]
+            stop += 1
+        guesses, first = self.source[start:stop], written[-1] if written else self.special.start
+        return Draft([first, *guesses[:-1]], guesses, self._margins[start:stop])
 
     def accept(self, draft: Draft, distributions: Sequence[np.ndarray | None]) -> None:
         """Choose a token after each of the draft's, for as long as it held. None means a sure guess."""
         for place, (guess, chances) in enumerate(zip(draft.guesses, distributions, strict=True), self._next):
             if place != self._next:  # Another draft would have made another guess here.
-                return
+                break
             token = guess if chances is None else self._choice(guess, chances)
             self.output.tokens.append(token)
             self.output.log_probs.append(0.0 if chances is None else math.log(chances[token]))
             self._follow(token)
-            if token != guess:
-                return
+            if token != guess or self._next >= self._trusted:
+                break
+        self._copy_if_trusted()
 
     def _choice(self, guess: int, chances: np.ndarray) -> int:
-        if self.in_step and self.search.copy_weight != 1:
+        if self._in_step and self.search.copy_weight != 1:
             chances = chances.copy()
             chances[guess] *= self.search.copy_weight
         return int(chances.argmax())
 
     def _follow(self, token: int) -> None:
         """Move to where `token` is in the source. A new token is taken to replace the one that was due."""
-        due = max(self._next - (not self.in_step), 0)
-        nearby = [*range(due, min(due + LOOK_AHEAD, len(self.source))), *range(max(due - LOOK_BACK, 0), due)]
+        due, size = max(self._next - (not self._in_step), 0), len(self.source)
+        nearby = [*range(due, min(due + LOOK_AHEAD, size)), *range(max(due - LOOK_BACK, 0), due)]
         match = next((index for index in nearby if self.source[index] == token), None)
-        self.in_step = match is not None
-        self._next = min((due if match is None else match) + 1, len(self.source) - 1)
+        if match != self._next:
+            # Words that were passed over may be on their way to anywhere later in the sentence.
+            passed_over = self._in_step and match is not None and match > due
+            settled = (due if match is None else match) + 1 + SETTLING
+            self._trusted = size if passed_over else min(max(self._trusted, settled), size)
+        self._in_step = match is not None
+        self._next = min((due if match is None else match) + 1, size - 1)
+
+    def _copy_if_trusted(self) -> None:
+        if self._next >= self._trusted and not self.finished:
+            rest = self.source[self._next :][: self.limit - len(self.output.tokens)]
+            self.output.tokens.extend(rest)
+            self.output.log_probs.extend([0.0] * len(rest))

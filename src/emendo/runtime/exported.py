@@ -20,8 +20,8 @@ from emendo.runtime.graphs import Graphs
 # With this many tokens for each, threads do better on batches of their own than sharing every product.
 # It takes more to be worth loading a second copy of the weights for them.
 TOKENS_A_WORKER, TOKENS_A_NEW_WORKER = 150, 600
-DEFAULT = Search(margin=2)
-THOROUGH = DEFAULT._replace(copy_weight=0.4)
+MARGIN = 2
+THOROUGH = Search(MARGIN, copy_weight=0.4)
 
 
 def verify(folder: Path, description: Description) -> None:
@@ -53,7 +53,7 @@ class ExportedEngine:
         self._threads = threads or usable_cores()
         self._graphs = Graphs(folder, self._threads)
         self._one_thread_graphs = cache(partial(Graphs, folder, 1))
-        self._search = DEFAULT
+        self._search = Search(MARGIN, trusted_below=self.description.trusted_below)
 
     def with_search(self, search: Search) -> Self:
         """The same loaded model, decoding another way."""

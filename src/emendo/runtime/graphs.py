@@ -1,6 +1,6 @@
 """An exported model's two ONNX graphs, and the form in which they take a batch."""
 
-from itertools import chain
+from itertools import chain, islice, repeat
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,8 @@ from emendo.runtime.drafts import Draft
 ENCODER, DECODER = "encoder.onnx", "decoder.onnx"
 # Attention's sums run in vector lanes. Padded to whole vectors they round alike in any batch.
 LANES = 16
+# For a model with no detector.
+USUAL_SUSPICION = 0.04
 HIDDEN = np.float32(-1e30)
 
 
@@ -33,15 +35,18 @@ class Graphs:
             onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
             for name in (ENCODER, DECODER)
         )
-        self._names = [output.name.removeprefix("source_") for output in self._encoder.get_outputs()]
+        outputs = [output.name for output in self._encoder.get_outputs()]
+        self._names = [name.removeprefix("source_") for name in outputs if name.startswith("source_")]
         self._has_shortlist = any(given.name == "guesses" for given in self._decoder.get_inputs())
 
-    def encode(self, sources: list[list[int]], out: np.ndarray) -> None:
-        """Write the sources' keys and values to `out`."""
+    def encode(self, sources: list[list[int]], out: np.ndarray) -> list[list[float]]:
+        """Write the sources' keys and values to `out`, and return how suspect each of their tokens is."""
         lengths, width = np.array([len(source) for source in sources]), out.shape[3]
         inputs, _ = _rows(sources, np.zeros_like(lengths), width)
         inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), width)
-        _run(self._encoder, inputs, self._named("source_", out))
+        detected = _run(self._encoder, inputs, self._named("source_", out))
+        suspicion = iter(detected[0].ravel().tolist()) if detected else repeat(USUAL_SUSPICION)
+        return [list(islice(suspicion, len(source))) for source in sources]
 
     def decode(
         self,

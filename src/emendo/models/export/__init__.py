@@ -9,19 +9,24 @@ from emendo.files import atomic
 from emendo.models.averaging import averaged
 from emendo.models.export.bart import decoder_graph, encoder_graph
 from emendo.models.export.calibration import input_ranges
+from emendo.models.export.suspicion import fit_detector
 from emendo.models.export.weights import quantized, write_shards
 from emendo.runtime.description import TOKENIZER
 from emendo.runtime.graphs import DECODER, ENCODER
 
 
-def export(source: Path, out: Path, averaged_with: Sequence[Path] = ()) -> None:
-    """Write the model in `source`, or its mean with others, to the new folder `out`, whole or not at all."""
+def export(source: Path, out: Path, averaged_with: Sequence[Path] = (), sample: Sequence[str] = ()) -> None:
+    """Write the model in `source`, or its mean with others, to the new folder `out`, whole or not at all.
+
+    With a `sample` of sentences like those that it will correct, it gets a detector that spares its decoder.
+    """
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise EmendoError(f"{out} already exists: choose another --out")
     model = averaged([*averaged_with, source])
-    settings = model.description.settings | {"detector": False}  # It serves only training.
+    settings = model.description.settings | {"detector": bool(sample)}
     if settings.get("model_type") != "bart" or settings.get("activation_function") != "gelu":
         raise EmendoError(f"only BART exports; use the model in {source} as it is, with --model")
+    model.description.trusted_below = fit_detector(model, sample) if sample else 0
     tensors = quantized(model.network.state_dict(), input_ranges(model), settings)
     out.parent.mkdir(parents=True, exist_ok=True)
     with atomic(out) as folder:

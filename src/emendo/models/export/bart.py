@@ -3,8 +3,10 @@
 The tokens of all the sentences in a batch are one list of rows, so no product is spent on padding. Attention
 alone sees a padded grid: `grid` gives the row in each cell of it, and `cells` the cell of each row.
 Each row is quantised with a scale of its own, so nothing in a row depends on the rest of the batch.
+What is computed from the inputs alone is asked for again in each layer, and ONNX Runtime merges the copies.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -23,20 +25,21 @@ GELU_DIP = 0.17
 
 
 def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelProto:
-    """Sources in; each decoder layer's keys and values for them out."""
+    """Sources in; out, each decoder layer's keys and values for them, and any detector's suspicion."""
     bart = _Stack(stored, settings, "encoder")
     g, x = bart.g, bart.embedded()
     mask = g.input("source_mask", ["batch", 1, "queries", "keys"], FLOAT)
     for layer in bart.layers:
-        query, key, value = (bart.on_grid(part) for part in bart.split(x, f"{layer}.self_attn.qkv", 3))
+        query, key, value = bart.on_grid(bart.linear(x, f"{layer}.self_attn.qkv"), 3, bart.heads)
         x = bart.attended(x, f"{layer}.self_attn", query, key, value, mask)
         x = bart.fed_forward(x, layer)
+    if settings["detector"]:
+        g.output("suspicion", g("Sigmoid", bart.two_layers(x, "detector")))
     heads = settings["decoder_attention_heads"]
     for number in range(settings["decoder_layers"]):
-        parts = bart.split(x, f"decoder.layers.{number}.encoder_attn.kv", 2)
+        parts = bart.on_grid(bart.linear(x, f"decoder.layers.{number}.encoder_attn.kv"), 2, heads)
         for name, part in zip(("keys", "values"), parts, strict=True):
-            by_head = g("Reshape", bart.on_grid(part), g.constant([0, 0, heads, -1]))
-            g.output(f"source_{name}.{number}", g("Transpose", by_head, perm=[0, 2, 1, 3]))
+            g.output(f"source_{name}.{number}", part)
     return g.model("encoder")
 
 
@@ -49,20 +52,23 @@ def decoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelP
     mask = g.input("mask", ["batch", 1, "queries", "keys"], FLOAT)
     slots = g.input("slots", ["rows", bart.heads, 3])  # (sentence, head, position) in the cache
     for number, layer in enumerate(bart.layers):
-        query, *new = bart.split(x, f"{layer}.self_attn.qkv", 3)
+        query, *new = g.several(3, "Split", bart.linear(x, f"{layer}.self_attn.qkv"), axis=1, num_outputs=3)
+        (query,) = bart.on_grid(query, 1, bart.heads)
         own, source = [], []
         for name, part in zip(("keys", "values"), new, strict=True):
             cache = g.input(f"{name}.{number}", ["batch", bart.heads, "keys", size], FLOAT)
             own.append(g("ScatterND", cache, slots, g("Reshape", part, g.constant([0, bart.heads, size]))))
             source.append(g.input(f"source_{name}.{number}", ["batch", bart.heads, "sources", size], FLOAT))
-        x = bart.attended(x, f"{layer}.self_attn", bart.on_grid(query), own[0], own[1], mask)
+        x = bart.attended(x, f"{layer}.self_attn", query, own[0], own[1], mask)
         g.output(f"new_keys.{number}", own[0])
         g.output(f"new_values.{number}", own[1])
-        query = bart.on_grid(bart.linear(x, f"{layer}.encoder_attn.q_proj"))
+        (query,) = bart.on_grid(bart.linear(x, f"{layer}.encoder_attn.q_proj"), 1, bart.heads)
         x = bart.attended(x, f"{layer}.encoder_attn", query, source[0], source[1], source_mask)
         x = bart.fed_forward(x, layer)
-    doubted = bart.doubted(x, g.input("guesses", ["rows"]), g.input("margins", ["rows"], FLOAT))
-    g.output("probabilities", g("Softmax", bart.linear(g("Compress", x, doubted, axis=0), "logits")))
+    states = bart.rounded(x, "logits")
+    doubted = bart.doubted(*states, g.input("guesses", ["rows"]), g.input("margins", ["rows"], FLOAT))
+    rounded, scale = (g("Compress", part, doubted, axis=0) for part in states)
+    g.output("probabilities", g("Softmax", bart.logits(rounded, scale, bart.table())))
     g.output("doubted", g("Cast", doubted, to=FLOAT))
     return g.model("decoder")
 
@@ -96,43 +102,67 @@ class _Stack:
     def linear(self, x: str, name: str) -> str:
         return self.g("Add", self._product(x, name), self.g.weight(f"{name}.bias"))
 
-    def split(self, x: str, name: str, parts: int) -> list[str]:
-        return self.g.several(parts, "Split", self.linear(x, name), axis=1, num_outputs=parts)
+    def on_grid(self, x: str, parts: int, heads: int) -> list[str]:
+        """Each of the `parts` that lie side by side in `x`, as [batch, heads, queries, size]."""
+        g = self.g
+        vectors = g("Reshape", x, g.constant([-1, self.width // heads]))
+        firsts = g("Mul", g("Unsqueeze", self.grid, g.constant([1])), g.constant(parts * heads))
+        offsets = np.arange(parts * heads).reshape(parts, heads, 1).tolist()
+        return [g("Gather", vectors, g("Add", firsts, g.constant(part))) for part in offsets]
 
-    def on_grid(self, x: str) -> str:
-        return self.g("Gather", x, self.grid)  # [batch, queries, width]
+    def _off_grid(self, x: str) -> str:
+        g, queries = self.g, self.g("Shape", self.grid, start=1)
+        cells = g("Unsqueeze", self.cells, g.constant([1]))
+        heads = g(
+            "Add",
+            g("Mul", g("Div", cells, queries), g.constant(self.heads)),
+            g.constant([*range(self.heads)]),
+        )
+        vectors = g("Reshape", x, g.constant([-1, self.width // self.heads]))
+        return g(
+            "Flatten", g("Gather", vectors, g("Add", g("Mul", heads, queries), g("Mod", cells, queries)))
+        )
 
     def attended(self, x: str, name: str, query: str, key: str, value: str, mask: str) -> str:
-        g = self.g
-        mixed = g("com.microsoft.MultiHeadAttention", query, key, value, "", "", mask, num_heads=self.heads)
-        rows = g("Gather", g("Reshape", mixed, g.constant([-1, self.width])), self.cells)
+        # Spelt out, this takes a third less time than the runtime's own attention, which transposes.
+        g, scale = self.g, (self.width // self.heads) ** -0.5
+        scores = g("com.microsoft.FusedMatMul", query, key, transB=1, alpha=scale)
+        rows = self._off_grid(g("MatMul", g("Softmax", g("Add", scores, mask)), value))
         return self._add_and_norm(self.linear(rows, f"{name}.out_proj"), x, f"{name}_layer_norm")
 
     def fed_forward(self, x: str, layer: str) -> str:
+        return self._add_and_norm(self.two_layers(x, layer), x, f"{layer}.final_layer_norm")
+
+    def two_layers(self, x: str, name: str) -> str:
         g = self.g
-        inner = g("com.microsoft.BiasGelu", self._product(x, f"{layer}.fc1"), g.weight(f"{layer}.fc1.bias"))
-        return self._add_and_norm(self.linear(inner, f"{layer}.fc2"), x, f"{layer}.final_layer_norm")
+        inner = g("com.microsoft.BiasGelu", self._product(x, f"{name}.fc1"), g.weight(f"{name}.fc1.bias"))
+        return self.linear(inner, f"{name}.fc2")
 
     def _add_and_norm(self, x: str, residual: str, name: str) -> str:
         g = self.g
         weights = g.weight(f"{name}.weight"), g.weight(f"{name}.bias")
         return g("LayerNormalization", g("Add", x, residual), *weights, epsilon=EPSILON)
 
-    def doubted(self, x: str, guesses: str, margins: str) -> str:
-        """[rows]: whether any token on a guess's shortlist comes within the margin of its logit."""
-        g, (rounded, scale) = self.g, self._rounded(x, "logits")
-        tables = [g.weight(f"logits.{part}") for part in ("weight", "scale", "bias")]
-        first, second = g.constant([0]), g.constant([1])
+    def table(self) -> list[str]:
+        """The output layer, with a row for each token."""
+        return [self.g.weight(f"logits.{part}") for part in ("weight", "scale", "bias")]
 
-        weight, scales, biases = (g("Slice", table, first, g.constant([self.common])) for table in tables)
-        common = g("Add", self._multiplied(rounded, scale, g("Transpose", weight), scales), biases)
+    def logits(self, rounded: str, scale: str, table: Iterable[str]) -> str:
+        weight, scales, biases = table
+        return self.g("Add", self._multiplied(rounded, scale, self.g("Transpose", weight), scales), biases)
+
+    def doubted(self, rounded: str, scale: str, guesses: str, margins: str) -> str:
+        """[rows]: whether any token on a guess's shortlist comes within the margin of its logit."""
+        g = self.g
+        first, second, stop = (g.constant([number]) for number in (0, 1, self.common))
+        common = self.logits(rounded, scale, (g("Slice", part, first, stop) for part in self.table()))
 
         near = g("Cast", g("Gather", g.weight("neighbours"), guesses), to=TensorProto.INT64)
-        weight, scales, biases = (g("Gather", table, near) for table in tables)  # [rows, near, ...]
+        weight, scales, biases = (g("Gather", part, near) for part in self.table())  # [rows, near, ...]
         # Whole numbers this small add up exactly in fp32, so in any order.
         whole = g("Unsqueeze", g("Sub", g("Cast", rounded, to=FLOAT), g.constant(ZERO, np.float32)), second)
-        sums = g("ReduceSum", g("Mul", g("Cast", weight, to=FLOAT), whole), g.constant([2]), keepdims=0)
-        nearby = g("Add", g("Mul", g("Mul", sums, scales), scale), biases)
+        sums = g("com.microsoft.FusedMatMul", whole, g("Cast", weight, to=FLOAT), transB=1)
+        nearby = g("Add", g("Mul", g("Mul", g("Squeeze", sums, second), scales), scale), biases)
 
         own = g("Slice", nearby, first, second, second)
         logits = g("Concat", nearby, common, axis=1)
@@ -143,11 +173,10 @@ class _Stack:
         return g("Greater", others, g.constant(1, np.float32))
 
     def _product(self, x: str, name: str) -> str:
-        g, weight = self.g, self.g.weight(f"{name}.weight")
-        by_input = g("Transpose", weight) if name == "logits" else weight
-        return self._multiplied(*self._rounded(x, name), by_input, g.weight(f"{name}.scale"))
+        weight, scales = self.g.weight(f"{name}.weight"), self.g.weight(f"{name}.scale")
+        return self._multiplied(*self.rounded(x, name), weight, scales)
 
-    def _rounded(self, x: str, name: str) -> tuple[str, str]:
+    def rounded(self, x: str, name: str) -> tuple[str, str]:
         """A layer's input in 8 bits, and its [rows, 1] scales."""
         g = self.g
         if name.endswith("fc2"):
@@ -157,7 +186,7 @@ class _Stack:
             sizes, floor = g("Abs", x), 1e-12
         peak = g("Max", g("ReduceMax", sizes, g.constant([1]), keepdims=0), g.constant(floor, np.float32))
         scales = g("Mul", peak, g.constant(1 / 127, np.float32))  # [rows]
-        zeros = g("Expand", g.constant(ZERO, np.uint8), g("Shape", scales))
+        zeros = g("Expand", g.constant(ZERO, np.uint8), g("Shape", self.tokens))
         return g("QuantizeLinear", x, scales, zeros, axis=0), g("Unsqueeze", scales, g.constant([1]))
 
     def _multiplied(self, rounded: str, scale: str, weight: str, scales: str) -> str:

@@ -46,6 +46,8 @@ def input_ranges(model: Model) -> dict[str, Range]:
         source = torch.tensor([model.tokenizer.encode(sentence).ids])
         previous = source.roll(1, 1).index_fill(1, torch.tensor(0), model.description.tokens.start)
         memory = network.encode(network.embed(source), torch.ones_like(source, dtype=torch.bool))
+        if network.detector:
+            network.detector(memory.states)
         inputs["logits"].append(network.decode(previous, memory)[0])
     for hook in hooks:
         hook.remove()

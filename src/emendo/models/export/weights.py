@@ -39,15 +39,17 @@ class Stored(NamedTuple):
 
 def _fused_layers(settings: dict[str, Any]) -> Iterator[tuple[str, list[str]]]:
     """Each exported linear layer, with the layers of BART that it joins because they share an input."""
+    if settings.get("detector"):
+        yield from ((name, [name]) for name in ("detector.fc1", "detector.fc2"))
     for side in ("encoder", "decoder"):
         for number in range(settings[f"{side}_layers"]):
             layer = f"{side}.layers.{number}"
-            yield f"{layer}.self_attn.qkv", [f"{layer}.self_attn.{part}_proj" for part in "qkv"]
+            yield f"{layer}.self_attn.qkv", [f"{ROOT}{layer}.self_attn.{part}_proj" for part in "qkv"]
             own = ["self_attn.out_proj", "fc1", "fc2"]
             own += ["encoder_attn.q_proj", "encoder_attn.out_proj"] if side == "decoder" else []
-            yield from ((f"{layer}.{name}", [f"{layer}.{name}"]) for name in own)
+            yield from ((f"{layer}.{name}", [f"{ROOT}{layer}.{name}"]) for name in own)
             if side == "decoder":
-                yield f"{layer}.encoder_attn.kv", [f"{layer}.encoder_attn.{part}_proj" for part in "kv"]
+                yield f"{layer}.encoder_attn.kv", [f"{ROOT}{layer}.encoder_attn.{kv}_proj" for kv in "kv"]
 
 
 def quantized(
@@ -56,10 +58,8 @@ def quantized(
     tensors = {name.removeprefix(ROOT): value for name, value in state.items() if "norm" in name}
     tensors |= {name.removeprefix(ROOT): value.half() for name, value in state.items() if "positions" in name}
     for name, members in _fused_layers(settings):
-        weight, bias = (
-            torch.cat([state[f"{ROOT}{m}.{part}"] for m in members]) for part in ("weight", "bias")
-        )
-        tensors |= _quantized_layer(name, weight, bias, ranges[ROOT + members[0]])
+        weight, bias = (torch.cat([state[f"{m}.{part}"] for m in members]) for part in ("weight", "bias"))
+        tensors |= _quantized_layer(name, weight, bias, ranges[members[0]])
         tensors[f"{name}.weight"] = tensors[f"{name}.weight"].T
     tensors["neighbours"] = neighbours(state[TIED[0]])
     # One row a token, since the same matrix is the table of embeddings.
@@ -99,7 +99,7 @@ def dequantized(folder: Path, description: Description) -> dict[str, Tensor]:
     state = dict.fromkeys([*TIED, OUTPUT_WEIGHT], embeddings) | {OUTPUT_BIAS: bias[None]}
     for name, members in _fused_layers(description.settings):
         for part, whole in zip(("weight", "bias"), restored(name, True), strict=True):
-            state |= {f"{ROOT}{m}.{part}": v for m, v in zip(members, whole.chunk(len(members)), strict=True)}
+            state |= {f"{m}.{part}": v for m, v in zip(members, whole.chunk(len(members)), strict=True)}
     return state | {ROOT + name: value for name, value in tensors.items()}
 
 
