@@ -59,18 +59,17 @@ def check(
     corrector = Corrector(models, threads, device=device)
 
     tallies: list[Tally] = []
-    errors = faulty = failed = 0
-    sources = (_read(path, format) for path in files)
-    for source, own in inputs.read_ahead(corrector, zip(sources, settings, strict=True)):
+    errors = faulty = checked = 0
+    jobs = (
+        (source, own) for path, own in zip(files, settings, strict=True) if (source := _read(path, format))
+    )
+    for source, own in inputs.read_ahead(corrector, jobs):
         try:
-            if isinstance(source, EmendoError):
-                raise source
             report = Report(source, list(inputs.edits(own.configure(corrector), source, show_progress=True)))
         except EmendoError as error:
             _note(f"emendo: {error}")
-            failed += 1
             continue
-        errors, faulty = errors + len(report.edits), faulty + bool(report.edits)
+        errors, faulty, checked = errors + len(report.edits), faulty + bool(report.edits), checked + 1
         if summary or csv:
             tallies.append(report.tally())
         if as_json:
@@ -85,19 +84,20 @@ def check(
     for path in discovery.unreadable if summary or not files else []:
         _note(f"Skipped {path}: save it as .docx or .txt to have it checked.")
     if not (as_json or summary) or not files:
-        _note(_verdict(errors, faulty, len(files) - failed))
-    raise typer.Exit(2 if failed else 1 if errors else 0)
+        _note(_verdict(errors, faulty, checked))
+    raise typer.Exit(2 if checked < len(files) else 1 if errors else 0)
 
 
-def _read(path: Path, format: str | None) -> "Source | EmendoError":
+def _read(path: Path, format: str | None) -> "Source | None":
     from emendo.text.formats.source import Source
 
     try:
         return Source.read(path, format)
     except EmendoError as error:
-        return error
+        _note(f"emendo: {error}")
     except OSError as error:
-        return EmendoError(f"{path}: {error.strerror}")
+        _note(f"emendo: {path}: {error.strerror}")
+    return None
 
 
 def _show(items: Iterable["RenderableType"], wrap: bool) -> None:

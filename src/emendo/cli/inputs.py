@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
 from itertools import groupby, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -22,7 +22,7 @@ LONG_JOB = 20_000
 # A shorter file is too little work for the engine to run at its best.
 SHORT_FILE, FILES_TOGETHER = 5000, 64
 
-Read = TypeVar("Read", bound="Source | EmendoError")
+Job = tuple["Source", "Settings"]
 Format = Annotated[
     str | None,
     typer.Option(
@@ -61,15 +61,11 @@ def require_folder(out: Path | None) -> None:
         raise EmendoError(f"cannot write {out}: there is no folder {out.parent}")
 
 
-def read_ahead(
-    corrector: "Corrector", jobs: Iterable[tuple[Read, "Settings"]]
-) -> Iterator[tuple[Read, "Settings"]]:
+def read_ahead(corrector: "Corrector", jobs: Iterable[Job]) -> Iterator[Job]:
     """Pass the jobs on, once the sentences of the short ones have gone into the cache in one batch."""
-    from emendo.text.formats.source import Source
-
     rest = iter(jobs)
     while group := list(islice(rest, FILES_TOGETHER)):
-        short = [(s, own) for s, own in group if isinstance(s, Source) and len(s.file.text) < SHORT_FILE]
+        short = [(source, own) for source, own in group if len(source.file.text) < SHORT_FILE]
         for (format, own), alike in groupby(short, lambda job: (job[0].format, job[1])):
             if len(texts := [source.file.text for source, _ in alike]) > 1:
                 with suppress(EmendoError):  # It comes again in its own file's turn.
