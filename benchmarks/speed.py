@@ -24,7 +24,7 @@ from emendo.text.tokenized import detokenize
 
 JOBS = "one sentence at a time", "a file of learner text", "a file of edited prose"
 ONE_BY_ONE = 40
-TRIAL = 256
+TRIAL, WARM_UP = 256, 64
 
 
 def milliseconds(system: engines.System, batches: list[list[str]]) -> tuple[float, list[str]]:
@@ -49,7 +49,8 @@ def main() -> None:
     args = parser.parse_args()
     torch.set_num_threads(args.threads)
 
-    gold = read_m2(args.data / "conll14/official-2014.combined.m2")[::2]
+    conll = read_m2(args.data / "conll14/official-2014.combined.m2")
+    gold, others = conll[::2], [detokenize(sentence.source, False) for sentence in conll[1::2][:WARM_UP]]
     learner = [detokenize(sentence.source, False) for sentence in gold]
     prose = random.Random(0).sample(list(corpus_lines(args.data / "mono/wikinews.txt.xz")), len(learner))
     jobs = [[[text] for text in learner[:: len(learner) // ONE_BY_ONE]], [learner], [prose]]
@@ -59,6 +60,7 @@ def main() -> None:
 
     def row(name: str, *systems: engines.System) -> None:
         """With two systems, the first takes the single sentences and the second the files."""
+        systems[-1](others)  # No engine's time includes loading its workers.
         results = [milliseconds(systems[-bool(number)], job) for number, job in enumerate(jobs)]
         times = [taken for taken, _ in results]
         cells = [

@@ -28,6 +28,12 @@ corrupt data/mono/[bcost]*.txt.xz --sample 10000 --out runs/back/cnn.tsv "${cnn[
 train 4-back-translated
 train 5-final
 
+# Learners' errors come in crowds, so the detector must also meet some in fluent text.
+grammar=(--patterns 0.9 --grammar 0.12 --spelling 0.008 --seed 4)
+corrupt data/mono/[bos]*.txt.xz --sample 65000 --out runs/grammar/essays.tsv "${grammar[@]}"
+corrupt data/mono/[ct]*.txt.xz --sample 30000 --out runs/grammar/everyday.tsv "${grammar[@]}"
+
 # Stage 5 alone has learnt W&I too well.
-[ -d runs/embedded ] || emendo export runs/2-pseudo runs/3-final{,} runs/5-final{,} --out runs/embedded
+[ -d runs/embedded ] || emendo export runs/2-pseudo runs/3-final{,} runs/5-final{,} --out runs/embedded \
+    --sample 'data/wi_locness/json/*.train.json' --sample 'runs/grammar/*.tsv'
 python scripts/tune_thresholds.py runs/embedded data

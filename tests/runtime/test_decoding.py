@@ -9,6 +9,7 @@ from emendo.runtime.description import EMBEDDED, SpecialTokens
 from emendo.runtime.drafts import Decoding, Search
 from emendo.runtime.engine import output_limit
 from emendo.runtime.exported import ExportedEngine
+from emendo.runtime.hints import Hints
 
 SPECIAL = SpecialTokens(start=0, end=1, pad=2)
 sequences = st.lists(st.integers(3, 8), max_size=20).map(lambda tokens: [*tokens, SPECIAL.end])
@@ -16,7 +17,7 @@ sequences = st.lists(st.integers(3, 8), max_size=20).map(lambda tokens: [*tokens
 
 def decode(source, write, length, suspects=None):
     """Decode with a model that is a function from the output so far, and a guess, to a token or None."""
-    decoding, steps = Decoding(source, (), SPECIAL, 1000, Search(trusted_below=0.5)), 0
+    decoding, steps = Decoding(source, Hints(), SPECIAL, 1000, Search(token_cost=0.9)), 0
     decoding.begin([float(suspects is None or place in suspects) for place in range(len(source))])
     while not decoding.finished:
         draft, done = decoding.draft(length, waste=length), decoding.output.tokens
@@ -48,19 +49,20 @@ def test_with_the_short_cuts_too_the_output_does_not_depend_on_the_drafts(source
     ("suspects", "target", "output"),
     [
         ([], [9, 4, 5, 6, 7, 8], [3, 4, 5, 6, 7, 8]),
+        ([5], [3, 4, 5, 6, 7, 9], [3, 4, 5, 6, 7, 8]),
         ([1], [9, 4, 5, 6, 7, 9], [9, 4, 5, 6, 7, 8]),
         ([0], [9, 10, 11, 12, 7, 8], [9, 10, 11, 12, 7, 8]),
         ([0], [4, 5, 6, 7, 8, 3], [4, 5, 6, 7, 8, 3]),
     ],
-    ids=["nothing suspect", "a trusted end", "a long edit", "a word that moves far"],
+    ids=["nothing suspect", "a suspect too far off", "a trusted end", "a long edit", "a word that moves far"],
 )
-def test_the_decoder_stops_after_the_last_suspect_but_never_within_an_edit(suspects, target, output):
+def test_the_decoder_stops_where_it_is_not_worth_its_cost_but_never_within_an_edit(suspects, target, output):
     assert decode([3, 4, 5, 6, 7, 8, 1], writing([*target, 1]), 30, suspects)[0] == [*output, 1]
 
 
 @pytest.mark.parametrize(("copy_weight", "token", "probability"), [(1, 3, 0.6), (0.5, 4, 0.4)])
 def test_a_lighter_copy_loses_to_a_likely_edit(copy_weight, token, probability):
-    decoding = Decoding([3, 1], (), SPECIAL, 1000, Search(copy_weight=copy_weight))
+    decoding = Decoding([3, 1], Hints(), SPECIAL, 1000, Search(copy_weight=copy_weight))
     decoding.begin([0, 0])
     decoding.accept(decoding.draft(1, 0), [np.array([0, 0, 0, 0.6, 0.4])])
     assert decoding.output == ([token], [pytest.approx(np.log(probability))])

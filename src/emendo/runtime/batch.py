@@ -12,10 +12,10 @@ from emendo.runtime.graphs import Graphs, whole_vectors
 
 # Larger batches are hardly quicker, and each row takes memory for a score of every token.
 BATCH_TOKENS, MOST_SENTENCES = 384, 12
-# What one more step costs, in rows: reading the weights, and each sentence's caches.
-ROWS_A_STEP, ROWS_A_SENTENCE = 24, 0.5
+# What one more step costs, in rows, since it reads all the weights again.
+ROWS_A_STEP = 12
 # Attention pads every draft to the longest.
-GRID_CELLS, LONG_ENOUGH = 128, 12
+GRID_CELLS, LONG_ENOUGH = 128, 24
 
 
 class RunningBatch:
@@ -68,7 +68,7 @@ class RunningBatch:
     def _step(self) -> None:
         going = self._going
         longest = max(GRID_CELLS // len(going), LONG_ENOUGH) if self._drafts else 1
-        drafts = [decoding.draft(longest, ROWS_A_STEP / len(going) + ROWS_A_SENTENCE) for decoding in going]
+        drafts = [decoding.draft(longest, ROWS_A_STEP / len(going)) for decoding in going]
         starts = np.array([len(decoding.output.tokens) for decoding in going])
         lengths = np.array([len(decoding.source) for decoding in going])
         if (needed := max(starts + [len(draft.tokens) for draft in drafts])) > self._own.shape[3]:

@@ -34,8 +34,6 @@ class Description(BaseModel):
     language: str = "en"
     thresholds: dict[str, dict[str, float]] = {}
     """The least confidence of an edit, by level and then by category; "*" stands for the other categories."""
-    trusted_below: float = 0
-    """The suspicion below which an exported model's detector is trusted that a token needs no decoder."""
     checksums: dict[str, int] = {}
     """CRC-32 of each file of an exported model."""
     provenance: list[dict[str, Any]] = []

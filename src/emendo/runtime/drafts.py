@@ -6,22 +6,26 @@ time and nothing else.
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from emendo.runtime.description import SpecialTokens
 from emendo.runtime.engine import Hypothesis, output_limit
+from emendo.runtime.hints import Hints
 
 # How far around the point of departure an output may rejoin its source.
 LOOK_BACK, LOOK_AHEAD = 2, 8
 # After a departure, the decoder chooses at least this many more tokens.
 SETTLING = 2
-# How often the guess after a new token fails.
-UNSURE = 0.5
+# How often a guess fails after a new token, or at an odd article.
+UNSURE = 0.7
 # A token as suspect as this gets the whole vocabulary, since its correction may be on no shortlist.
 DOUBTFUL = 0.1
+# A sentence of fewer tokens has them cheaper: a lone error in it stands out, and it takes little time.
+SHORT = 32
 
 
 class Search(NamedTuple):
@@ -31,8 +35,8 @@ class Search(NamedTuple):
     """A source token whose logit leads its shortlist by this much is copied, with no full softmax."""
     copy_weight: float = 1
     """What the probability of copying counts for, beside that of any other token."""
-    trusted_below: float = 0
-    """The end of a source whose every token is less suspect than this is copied, with no decoder."""
+    token_cost: float = 0
+    """The chance of an edit that is worth a token's decoding. An end that is not worth its cost is copied."""
 
 
 class Draft(NamedTuple):
@@ -44,16 +48,15 @@ class Draft(NamedTuple):
 
 
 class Decoding:
-    """One sentence being decoded. A word goes on after the source's tokens at the places `pieces`."""
+    """One sentence being decoded."""
 
     def __init__(
-        self, source: list[int], pieces: Collection[int], special: SpecialTokens, longest: int, search: Search
+        self, source: list[int], hints: Hints, special: SpecialTokens, longest: int, search: Search
     ) -> None:
         self.source, self.special, self.search = source, special, search
         self.limit = min(output_limit(len(source)), longest)
         self.output = Hypothesis([], [])
-        # A word in pieces may be misspelt, and no shortlist knows which word was meant.
-        self._margins = [math.inf if place in pieces else search.margin for place in range(len(source))]
+        self._hints = hints
         self._in_step = True
         """Whether the last token written is one of the source's."""
         self._next = 0
@@ -64,14 +67,16 @@ class Decoding:
 
     def begin(self, suspicion: Sequence[float]) -> None:
         """Take in how likely the output is to leave the source at each token."""
-        self._suspicion = suspicion
-        self._trusted = 0
+        pieces, articles = self._hints
+        self._suspicion = [UNSURE if place in articles else chance for place, chance in enumerate(suspicion)]
+        cost = self.search.token_cost * min(1, len(self.source) / SHORT)
+        gains = accumulate((chance - cost for chance in self._suspicion), initial=0)
+        _, self._trusted = max((gain, place) for place, gain in enumerate(gains))
         """Where the end that needs no decoder starts."""
-        for place, chance in enumerate(suspicion):
-            if chance >= self.search.trusted_below:
-                self._trusted = place + 1
-            if chance >= DOUBTFUL:
-                self._margins[place] = math.inf
+        self._margins = [
+            math.inf if place in pieces or chance >= DOUBTFUL else self.search.margin
+            for place, chance in enumerate(self._suspicion)
+        ]
         self._copy_if_trusted()
 
     def draft(self, longest: int, waste: float) -> Draft:

@@ -16,12 +16,13 @@ from emendo.runtime.description import Description, damaged, load_description, l
 from emendo.runtime.drafts import Decoding, Search
 from emendo.runtime.engine import Hypothesis
 from emendo.runtime.graphs import Graphs
+from emendo.runtime.hints import hints
 
 # With this many tokens for each, threads do better on batches of their own than sharing every product.
 # It takes more to be worth loading a second copy of the weights for them.
 TOKENS_A_WORKER, TOKENS_A_NEW_WORKER = 150, 600
-MARGIN = 2
-THOROUGH = Search(MARGIN, copy_weight=0.4)
+DEFAULT = Search(margin=2, token_cost=0.009)
+THOROUGH = Search(margin=2, copy_weight=0.4)
 
 
 def verify(folder: Path, description: Description) -> None:
@@ -53,7 +54,7 @@ class ExportedEngine:
         self._threads = threads or usable_cores()
         self._graphs = Graphs(folder, self._threads)
         self._one_thread_graphs = cache(partial(Graphs, folder, 1))
-        self._search = Search(MARGIN, trusted_below=self.description.trusted_below)
+        self._search = DEFAULT
 
     def with_search(self, search: Search) -> Self:
         """The same loaded model, decoding another way."""
@@ -65,7 +66,8 @@ class ExportedEngine:
         longest = self.description.settings["max_position_embeddings"]
         special = self.description.tokens
         decodings = [
-            Decoding(source, self._pieces(source), special, longest, self._search) for source in sources
+            Decoding(source, hints(self.tokenizer, source), special, longest, self._search)
+            for source in sources
         ]
         waiting = deque(sorted(decodings, key=lambda decoding: len(decoding.source), reverse=True))
         enough = TOKENS_A_WORKER if self._one_thread_graphs.cache_info().currsize else TOKENS_A_NEW_WORKER
@@ -79,11 +81,6 @@ class ExportedEngine:
             finally:
                 waiting.clear()  # On Ctrl-C the workers stop soon.
         return [decoding.output for decoding in decodings]
-
-    def _pieces(self, source: list[int]) -> set[int]:
-        """The places of the tokens that a word goes on after. "Ġ" is a space to a byte-level vocabulary."""
-        firsts = ((self.tokenizer.id_to_token(token) or " ")[0] for token in source[1:])
-        return {place for place, first in enumerate(firsts) if first.isalpha() and first != "Ġ"}
 
     def _drain(self, graphs: Graphs, waiting: deque[Decoding]) -> None:
         RunningBatch(graphs, self.description.settings, self.drafts).drain(waiting)

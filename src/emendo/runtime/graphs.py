@@ -11,7 +11,7 @@ from emendo.runtime.drafts import Draft
 ENCODER, DECODER = "encoder.onnx", "decoder.onnx"
 # Attention's sums run in vector lanes. Padded to whole vectors they round alike in any batch.
 LANES = 16
-# For a model with no detector.
+# For a model with no detector. Every token is then worth decoding.
 USUAL_SUSPICION = 0.04
 HIDDEN = np.float32(-1e30)
 

@@ -26,7 +26,8 @@ def export(source: Path, out: Path, averaged_with: Sequence[Path] = (), sample: 
     settings = model.description.settings | {"detector": bool(sample)}
     if settings.get("model_type") != "bart" or settings.get("activation_function") != "gelu":
         raise EmendoError(f"only BART exports; use the model in {source} as it is, with --model")
-    model.description.trusted_below = fit_detector(model, sample) if sample else 0
+    if sample:
+        fit_detector(model, sample)
     tensors = quantized(model.network.state_dict(), input_ranges(model), settings)
     out.parent.mkdir(parents=True, exist_ok=True)
     with atomic(out) as folder:

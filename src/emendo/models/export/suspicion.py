@@ -5,7 +5,6 @@ A detector that has learnt from gold corrections also marks the many errors that
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 import torch
 import torch.nn.functional as F
@@ -17,47 +16,29 @@ from emendo.models.folder import Model
 from emendo.models.hardware import has_bf16
 
 BATCH_TOKENS, LONGEST = 1024, 128
-EPOCHS, RATE, LESSON_TOKENS = 4, 1.5e-3, 512
-# A token that is this likely in the source's place is about the least that makes an accepted edit.
-SURE = 0.55
-# The share of those that may go unseen, and how many it takes to measure that.
-MISSED, FEWEST_SURE = 0.03, 100
-HELD_OUT = 4
+EPOCHS, RATE, LESSON_TOKENS = 3, 1.5e-3, 1024
+# From fewer errors, the detector would learn the sample by heart, and trust what it should not.
+FEWEST_ERRORS = 1000
 
 
-class Reading(NamedTuple):
-    """A sentence's tokens."""
-
-    states: Tensor
-    rivals: Tensor
-    """The probability of the likeliest other token, after the source has been copied so far."""
-
-
-def fit_detector(model: Model, sentences: Iterable[str]) -> float:
-    """Fit the model's detector, or a new one. Returns the suspicion below which a token may be trusted."""
-    readings = list(_read(model, sentences))
-    held_out = readings[::HELD_OUT]
-    del readings[::HELD_OUT]
-    sure = torch.tensor([rival >= SURE for reading in held_out for rival in reading.rivals.tolist()])
-    if sure.sum() < FEWEST_SURE:
+def fit_detector(model: Model, sentences: Iterable[str]) -> None:
+    """Fit the model's detector, or a new one."""
+    batches = list(_read(model, sentences))
+    if (errors := sum(int((rivals > 0.5).sum()) for _, rivals in batches)) < FEWEST_ERRORS:
         raise EmendoError(
-            f"--sample is too small: the model must find about {HELD_OUT * FEWEST_SURE} errors in it, "
-            f"and finds about {HELD_OUT * int(sure.sum())}"
+            f"--sample is too small: the model finds {errors} errors in it, and needs {FEWEST_ERRORS}"
         )
-    states, rivals = map(torch.cat, zip(*readings, strict=True))
+    states, rivals = map(torch.cat, zip(*batches, strict=True))
     with torch.random.fork_rng([]):
         torch.manual_seed(0)
-        detector = model.network.detector = model.network.detector or Detector(states.size(1))
+        model.network.detector = model.network.detector or Detector(states.size(1))
         # Squared, so that a doubt with no likely answer counts for little.
-        _teach(detector, states, rivals.square())
-    with torch.no_grad():
-        # The decoder runs as far as a sentence's last suspect token.
-        ahead = [detector(reading.states.float()).flip(0).cummax(0).values.flip(0) for reading in held_out]
-    return torch.cat(ahead)[sure].quantile(MISSED).sigmoid().item()
+        _teach(model.network.detector, states, rivals.square())
 
 
 @torch.no_grad()
-def _read(model: Model, sentences: Iterable[str]) -> Iterator[Reading]:
+def _read(model: Model, sentences: Iterable[str]) -> Iterator[tuple[Tensor, Tensor]]:
+    """For each token, its state, and the probability of the likeliest other after the source so far."""
     network, start = model.network, model.description.tokens.start
     longest = min(LONGEST, model.description.settings["max_position_embeddings"])
     sources = (model.tokenizer.encode(sentence).ids for sentence in dict.fromkeys(sentences))
@@ -67,7 +48,7 @@ def _read(model: Model, sentences: Iterable[str]) -> Iterator[Reading]:
                 memory = network.encode(network.embed(source), torch.ones_like(source, dtype=torch.bool))
                 hidden = network.decode(F.pad(source[:, :-1], (1, 0), value=start), memory)
                 rivals = network.logits(hidden).softmax(2).scatter_(2, source[..., None], 0).amax(2)
-                yield from map(Reading, memory.states.half(), rivals.float())
+                yield memory.states.flatten(0, 1).half(), rivals.flatten().float()
 
 
 def _teach(detector: Detector, states: Tensor, labels: Tensor) -> None:

@@ -5,6 +5,7 @@ input's channels (SmoothQuant, Xiao et al. 2023), so that one 8-bit scale a row 
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -105,14 +106,21 @@ def dequantized(folder: Path, description: Description) -> dict[str, Tensor]:
 
 def write_shards(tensors: dict[str, Tensor], folder: Path) -> dict[str, Stored]:
     """Save as safetensors files, which the ONNX graphs then point into as their external data."""
-    shards: list[dict[str, np.ndarray]] = [{}]
+    shards: dict[str, dict[str, np.ndarray]] = defaultdict(dict)
+    number, size = 1, 0
     for name, tensor in tensors.items():
-        if sum(array.nbytes for array in shards[-1].values()) + tensor.nbytes > SHARD_BYTES:
-            shards.append({})
-        shards[-1][name] = tensor.contiguous().numpy()
+        if name.startswith(
+            "detector."
+        ):  # It can then be fitted again, and leave the large files as they are.
+            shard_name = "detector"
+        else:
+            if size + tensor.nbytes > SHARD_BYTES:
+                number, size = number + 1, 0
+            shard_name, size = f"weights-{number}", size + tensor.nbytes
+        shards[shard_name][name] = tensor.contiguous().numpy()
     stored = {}
-    for number, shard in enumerate(shards, 1):
-        path = folder / f"weights-{number}.safetensors"
+    for shard_name, shard in shards.items():
+        path = folder / f"{shard_name}.safetensors"
         save_file(shard, path)
         path.chmod(folder.stat().st_mode & 0o666)  # The library makes its files private.
         with path.open("rb") as file:

@@ -1,0 +1,78 @@
+from itertools import product
+from pathlib import Path
+
+import pytest
+import torch
+
+from emendo import Corrector
+from emendo.models.export.suspicion import fit_detector
+from emendo.models.folder import load
+from emendo.runtime.description import EMBEDDED
+from emendo.runtime.graphs import Graphs
+
+TINY = Path(__file__).parents[1] / "released/0.1.0/trained"
+WORDS = ["She", "He", "like", "likes", "want", "tea."]
+
+
+SOUND = [
+    "The committee published its findings three years after the inquiry began.",
+    "She has lived in this house since she was a child.",
+    "We would like to thank everyone who helped us with the project.",
+    "It is not yet clear how many people were affected by the storm.",
+]
+
+
+def test_sound_sentences_mostly_skip_the_decoder_but_a_faulty_one_does_not(monkeypatch):
+    rows, decode = [], Graphs.decode
+    monkeypatch.setattr(Graphs, "decode", lambda *args: rows.extend(found := decode(*args)) or found)
+    corrector = Corrector()
+    assert not any(result.edits for result in corrector.correct_many(SOUND))
+    assert len(rows) < len(" ".join(SOUND).split()) / 2
+    assert corrector.correct(SOUND[2].replace("to thank", "to thanks")).text == SOUND[2]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [("an good", "a good"), ("a honest", "an honest"), ("an unique", "a unique"), ("a odd", "an odd")],
+)
+def test_an_article_that_sounds_wrong_is_never_skipped(corrector, wrong, right):
+    assert corrector.correct(f"This is {wrong} answer.").text == f"This is {right} answer."
+
+
+def test_a_new_detector_learns_where_the_model_departs(monkeypatch):
+    monkeypatch.setattr("emendo.models.export.suspicion.FEWEST_ERRORS", 100)
+    monkeypatch.setattr("emendo.models.export.suspicion.LESSON_TOKENS", 64)
+    model = load(EMBEDDED)
+    model.network.set_detector(False)
+    subjects = ["My sister", "The teacher", "Our neighbour", "He", "She", "That man", "His son", "The boy"]
+    verbs = ["like", "want", "need", "buy", "make", "sell", "drink", "love", "hate", "prefer"]
+    objects = ["tea", "milk", "coffee", "water", "soup", "juice", "wine", "bread", "rice", "cheese"]
+    sentences = [f"{s} {v}{end} {o}." for s, v, o, end in product(subjects, verbs, objects, ["", "s"])]
+    fit_detector(model, sentences)
+
+    def suspicion(sentence):
+        network, source = model.network, torch.tensor([model.tokenizer.encode(sentence).ids])
+        memory = network.encode(network.embed(source), torch.ones_like(source, dtype=torch.bool))
+        return network.detector(memory.states).sigmoid().max().item()
+
+    assert suspicion("Her aunt eats fish.") < 0.1
+    assert suspicion("Her aunt eat fish.") > 0.3
+
+
+def test_the_command_exports_a_detector_from_a_sample(cli, tmp_path):
+    (tmp_path / "pairs.tsv").write_text(
+        "".join(f"{' '.join(words)}\tTea.\n" for words in product(WORDS, repeat=4))
+    )
+    result = cli("export", TINY, "--out", tmp_path / "model", "--sample", tmp_path / "pairs.tsv")
+    assert result.returncode == 0, result.stderr.decode()
+    assert Corrector(tmp_path / "model").correct("She like tea.").text == "She likes tea."
+    assert load(tmp_path / "model").network.detector is not None
+
+    assert cli("export", tmp_path / "model", "--out", tmp_path / "again").returncode == 0
+    assert load(tmp_path / "again").network.detector is None
+
+
+def test_a_sample_with_few_errors_is_refused(cli, tmp_path):
+    result = cli("export", TINY, "--out", tmp_path / "model", "--sample", TINY.parent / "pairs.tsv")
+    assert (result.returncode, b"--sample is too small" in result.stderr) == (2, True)
+    assert not (tmp_path / "model").exists()
