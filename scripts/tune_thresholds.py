@@ -47,9 +47,8 @@ def fit(judged: list[Judged]) -> np.ndarray:
         slopes, intercepts = (shared + own)[:, categories]
         logits = slopes * odds + intercepts
         value = torch.nn.functional.binary_cross_entropy_with_logits(logits, right, reduction="sum")
-        value = (
-            value + 40 * own[0].square().sum() + 4 * own[1].square().sum()
-        )  # Keeps rare categories near the rest.
+        # Keeps rare categories near the rest.
+        value = value + 40 * own[0].square().sum() + 4 * own[1].square().sum()
         value.backward()
         return value
 

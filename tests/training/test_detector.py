@@ -1,8 +1,13 @@
+import shutil
+
 import pytest
 import torch
 
 from emendo import EmendoError
 from emendo.models.folder import load
+from emendo.runtime.description import EMBEDDED
+from emendo.training.record import Record
+from emendo.training.start import starting_model
 
 
 @torch.no_grad()
@@ -26,6 +31,15 @@ def test_a_later_stage_keeps_training_the_detector_unless_it_is_reversed(configu
     second, name = run(configure(first, {"lora_rank": 4})), "detector.fc2.weight"
     assert not torch.equal(weights(first)[name], weights(second)[name])
     assert load(run(configure(first, {"reverse": True}))).network.detector is None
+
+
+def test_a_run_does_not_depend_on_an_exported_models_detector(configure, tmp_path):
+    start = shutil.copytree(EMBEDDED, tmp_path / "start")
+    config = configure(start)
+    assert starting_model(config).network.detector is None
+    record = Record.of(config)
+    (start / "detector.safetensors").unlink()
+    assert Record.of(config) == record
 
 
 def test_a_preset_has_no_detector(configure, run):

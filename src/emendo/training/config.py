@@ -52,7 +52,7 @@ class ModelConfig(Section):
     """0 trains all weights."""
     dropout: float = Field(default=0.1, ge=0, lt=1)
     detector: bool | None = None
-    """Train a head that marks likely errors. By default, only a corrector that has one goes on with it."""
+    """Train a head that marks likely errors. By default, only a corrector that was trained with one."""
 
 
 class VocabularyConfig(Section):

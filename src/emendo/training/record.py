@@ -32,7 +32,8 @@ class Record(BaseModel):
             for number, corpus in enumerate(corpora)
         }
         start = EMBEDDED if config.model.start == "embedded" else Path(config.model.start)
-        files["model.start"] = sorted(start.glob("*.safetensors"))
+        # A run outlives a new detector for the same weights.
+        files["model.start"] = sorted(set(start.glob("*.safetensors")) - {start / "detector.safetensors"})
         return cls(
             config=_portable(config.model_dump(mode="json", exclude=CIRCUMSTANCES, exclude_defaults=True)),
             inputs={name: _digest(paths) for name, paths in files.items() if paths},

@@ -25,7 +25,8 @@ def starting_model(config: TrainConfig) -> Model:
     model = _new(config) if from_scratch(config) else _opened(config)
     if config.model.lora_rank and model.description.architecture != "pretrained":
         raise EmendoError(f"LoRA is for pretrained models: set model.lora_rank = 0 for {config.model.start}")
-    if config.model.detector is not None or (config.model.reverse and model.network.detector):
+    exported = {"step": "export"} in model.description.provenance[-1:]  # Its detector serves the runtime.
+    if config.model.detector is not None or (model.network.detector and (config.model.reverse or exported)):
         _set_detector(model, config)
     model.network.set_dropout(config.model.dropout)
     return model

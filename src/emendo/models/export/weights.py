@@ -109,9 +109,7 @@ def write_shards(tensors: dict[str, Tensor], folder: Path) -> dict[str, Stored]:
     shards: dict[str, dict[str, np.ndarray]] = defaultdict(dict)
     number, size = 1, 0
     for name, tensor in tensors.items():
-        if name.startswith(
-            "detector."
-        ):  # It can then be fitted again, and leave the large files as they are.
+        if name.startswith("detector."):  # A new one then leaves the large files as they are.
             shard_name = "detector"
         else:
             if size + tensor.nbytes > SHARD_BYTES:
