@@ -114,13 +114,13 @@ class Decoding:
         due, size = max(self._next - (not self._in_step), 0), len(self.source)
         nearby = [*range(due, min(due + LOOK_AHEAD, size)), *range(max(due - LOOK_BACK, 0), due)]
         match = next((index for index in nearby if self.source[index] == token), None)
+        following = (due if match is None else match) + 1
         if match != self._next:
             # Words that were passed over may be on their way to anywhere later in the sentence.
             passed_over = self._in_step and match is not None and match > due
-            settled = (due if match is None else match) + 1 + SETTLING
-            self._trusted = size if passed_over else min(max(self._trusted, settled), size)
+            self._trusted = size if passed_over else min(max(self._trusted, following + SETTLING), size)
         self._in_step = match is not None
-        self._next = min((due if match is None else match) + 1, size - 1)
+        self._next = min(following, size - 1)
 
     def _copy_if_trusted(self) -> None:
         if self._next >= self._trusted and not self.finished:

@@ -111,20 +111,17 @@ class _Stack:
         return [g("Gather", vectors, g("Add", firsts, g.constant(part))) for part in offsets]
 
     def _off_grid(self, x: str) -> str:
+        """[batch, heads, queries, size] back to rows."""
         g, queries = self.g, self.g("Shape", self.grid, start=1)
         cells = g("Unsqueeze", self.cells, g.constant([1]))
-        heads = g(
-            "Add",
-            g("Mul", g("Div", cells, queries), g.constant(self.heads)),
-            g.constant([*range(self.heads)]),
-        )
+        first_heads = g("Mul", g("Div", cells, queries), g.constant(self.heads))
+        heads = g("Add", first_heads, g.constant([*range(self.heads)]))
         vectors = g("Reshape", x, g.constant([-1, self.width // self.heads]))
-        return g(
-            "Flatten", g("Gather", vectors, g("Add", g("Mul", heads, queries), g("Mod", cells, queries)))
-        )
+        places = g("Add", g("Mul", heads, queries), g("Mod", cells, queries))
+        return g("Flatten", g("Gather", vectors, places))
 
     def attended(self, x: str, name: str, query: str, key: str, value: str, mask: str) -> str:
-        # Spelt out, this takes a third less time than the runtime's own attention, which transposes.
+        # Spelt out, this is quicker than the runtime's own attention, which transposes.
         g, scale = self.g, (self.width // self.heads) ** -0.5
         scores = g("com.microsoft.FusedMatMul", query, key, transB=1, alpha=scale)
         rows = self._off_grid(g("MatMul", g("Softmax", g("Add", scores, mask)), value))

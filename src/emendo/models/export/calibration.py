@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from emendo.models.folder import Model
@@ -32,6 +33,14 @@ class Range(NamedTuple):
     spread: Tensor
 
 
+def copying(model: Model, source: Tensor) -> tuple[Tensor, Tensor]:
+    """The encoder's and the decoder's states while the model is made to copy sources of one length."""
+    network = model.network
+    memory = network.encode(network.embed(source), torch.ones_like(source, dtype=torch.bool))
+    previous = F.pad(source[:, :-1], (1, 0), value=model.description.tokens.start)
+    return memory.states, network.decode(previous, memory)
+
+
 @torch.no_grad()
 def input_ranges(model: Model) -> dict[str, Range]:
     """By the layer's name; the output layer's is "logits"."""
@@ -43,12 +52,10 @@ def input_ranges(model: Model) -> dict[str, Range]:
         if isinstance(module, nn.Linear)
     ]
     for sentence in SENTENCES:
-        source = torch.tensor([model.tokenizer.encode(sentence).ids])
-        previous = source.roll(1, 1).index_fill(1, torch.tensor(0), model.description.tokens.start)
-        memory = network.encode(network.embed(source), torch.ones_like(source, dtype=torch.bool))
+        encoded, decoded = copying(model, torch.tensor([model.tokenizer.encode(sentence).ids]))
         if network.detector:
-            network.detector(memory.states)
-        inputs["logits"].append(network.decode(previous, memory)[0])
+            network.detector(encoded)
+        inputs["logits"].append(decoded[0])
     for hook in hooks:
         hook.remove()
     rows = {name: torch.cat(parts) for name, parts in inputs.items()}

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from emendo.errors import EmendoError
 from emendo.models.detector import Detector
+from emendo.models.export.calibration import copying
 from emendo.models.folder import Model
 from emendo.models.hardware import has_bf16
 
@@ -39,16 +40,14 @@ def fit_detector(model: Model, sentences: Iterable[str]) -> None:
 @torch.no_grad()
 def _read(model: Model, sentences: Iterable[str]) -> Iterator[tuple[Tensor, Tensor]]:
     """For each token, its state, and the probability of the likeliest other after the source so far."""
-    network, start = model.network, model.description.tokens.start
     longest = min(LONGEST, model.description.settings["max_position_embeddings"])
     sources = (model.tokenizer.encode(sentence).ids for sentence in dict.fromkeys(sentences))
     with torch.autocast("cpu", enabled=has_bf16(torch.device("cpu"))):
         for length, alike in groupby(sorted((ids for ids in sources if len(ids) <= longest), key=len), len):
             for source in torch.tensor(list(alike)).split(BATCH_TOKENS // length):
-                memory = network.encode(network.embed(source), torch.ones_like(source, dtype=torch.bool))
-                hidden = network.decode(F.pad(source[:, :-1], (1, 0), value=start), memory)
-                rivals = network.logits(hidden).softmax(2).scatter_(2, source[..., None], 0).amax(2)
-                yield memory.states.flatten(0, 1).half(), rivals.flatten().float()
+                encoded, decoded = copying(model, source)
+                rivals = model.network.logits(decoded).softmax(2).scatter_(2, source[..., None], 0).amax(2)
+                yield encoded.flatten(0, 1).half(), rivals.flatten().float()
 
 
 def _teach(detector: Detector, states: Tensor, labels: Tensor) -> None:
