@@ -15,12 +15,12 @@ from emendo.models.bpe import SPECIAL_TOKENS, learn_bpe
 from emendo.models.interface import EncoderDecoder
 from emendo.runtime.description import (
     DESCRIPTION,
-    EMBEDDED,
     TOKENIZER,
     Description,
     damaged,
     load_description,
     load_tokenizer,
+    model_folder,
 )
 
 WEIGHTS = "model.safetensors"
@@ -81,7 +81,7 @@ def new_model(
 
 def open_model(name: str) -> Model:
     """Load "embedded", an Emendo model folder, or a Hugging Face model by its name or folder."""
-    folder = EMBEDDED if name == "embedded" else Path(name)
+    folder = model_folder(name)
     if (folder / DESCRIPTION).exists():
         return load(folder)
     from emendo.models.pretrained import Pretrained  # Importing transformers takes seconds.

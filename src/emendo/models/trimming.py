@@ -45,6 +45,14 @@ def trim(tokenizer: Tokenizer, sentences: Iterable[str], size: int) -> tuple[Tok
     return literal(Tokenizer.from_str(json.dumps(spec))), order
 
 
+def numbers_in(whole: Tokenizer, trimmed: Tokenizer) -> list[int]:
+    """The numbers that a trimmed vocabulary's tokens have in the whole one."""
+    old, new = whole.get_vocab(), trimmed.get_vocab()
+    if not new.keys() <= old.keys():
+        raise EmendoError("the vocabulary to match has tokens that the model lacks")
+    return [old[token] for token in sorted(new, key=new.__getitem__)]
+
+
 def _counts(tokenizer: Tokenizer, sentences: Iterable[str]) -> np.ndarray:
     counts = np.zeros(tokenizer.get_vocab_size(), np.int64)
     stream = iter(sentences)

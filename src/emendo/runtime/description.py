@@ -14,6 +14,7 @@ FORMAT_VERSION = 3
 """The same as before, but that version 2 exports no detector, and version 1 has no shortlist either."""
 DESCRIPTION = "emendo.json"
 TOKENIZER = "tokenizer.json"
+DETECTOR = "detector.safetensors"
 EMBEDDED = Path(__file__).parent.parent / "embedded"
 
 
@@ -42,6 +43,10 @@ class Description(BaseModel):
     def save(self, folder: Path) -> None:
         self.format_version = FORMAT_VERSION
         write_bytes(folder / DESCRIPTION, self.model_dump_json(indent=1).encode() + b"\n")
+
+
+def model_folder(name: str) -> Path:
+    return EMBEDDED if name == "embedded" else Path(name)
 
 
 def damaged(folder: Path, cause: object) -> EmendoError:

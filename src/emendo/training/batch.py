@@ -18,20 +18,31 @@ class Batch(NamedTuple):
     previous: Tensor  # [batch, target], the target shifted right
     target: Tensor  # [batch, target]
     target_mask: Tensor
+    # With these, nothing is read back from a GPU, which would stall it.
+    places: Tensor  # [tokens], where the flattened target is not padding
+    rows: tuple[Rows, Rows]
 
     @classmethod
     def of(cls, sources: Rows, targets: Rows, special: SpecialTokens, device: torch.device) -> Self:
-        source, source_mask = _padded(sources, special.pad)
-        target, target_mask = _padded(targets, special.pad)
-        previous = np.pad(target[:, :-1], ((0, 0), (1, 0)), constant_values=special.start)
-        parts = source, source_mask, previous, target, target_mask
-        return cls(*(torch.from_numpy(part).to(device) for part in parts))
+        padded, target_mask = _padded(targets, special.pad)
+        previous = np.pad(padded[:, :-1], ((0, 0), (1, 0)), constant_values=special.start)
+        parts = *_padded(sources, special.pad), previous, padded, target_mask, np.flatnonzero(target_mask)
+        source, mask, shifted, target, real, places = (sent(part, device) for part in parts)
+        return cls(source, mask, shifted, target, real, places, (sources, targets))
 
     def sources(self) -> list[list[int]]:
-        return _unpadded(self.source, self.source_mask)
+        return [np.asarray(row).tolist() for row in self.rows[0]]
 
     def targets(self) -> list[list[int]]:
-        return _unpadded(self.target, self.target_mask)
+        return [np.asarray(row).tolist() for row in self.rows[1]]
+
+    def unpadded(self, values: Tensor) -> Tensor:
+        """[batch, target, ...] -> [tokens, ...]."""
+        return values.flatten(0, 1).index_select(0, self.places)
+
+
+def sent(array: np.ndarray, device: torch.device) -> Tensor:
+    return torch.from_numpy(array).to(device, non_blocking=True)
 
 
 def _padded(rows: Rows, pad: int) -> tuple[np.ndarray, np.ndarray]:
@@ -40,7 +51,3 @@ def _padded(rows: Rows, pad: int) -> tuple[np.ndarray, np.ndarray]:
     padded = np.full(mask.shape, pad, np.int64)
     padded[mask] = np.concatenate(rows)
     return padded, mask
-
-
-def _unpadded(tokens: Tensor, mask: Tensor) -> list[list[int]]:
-    return [row[:length] for row, length in zip(tokens.tolist(), mask.sum(1).tolist(), strict=True)]

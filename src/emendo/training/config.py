@@ -63,11 +63,15 @@ class VocabularyConfig(Section):
     """More text to count tokens in, beside the training data."""
     from_train: bool = True
     """False counts in `text` alone, so that models with different training data share a vocabulary."""
+    like: str | None = None
+    """Keep just the tokens of this model, which was trimmed from the same vocabulary."""
 
     @model_validator(mode="after")
     def _has_text(self) -> Self:
         if not (self.from_train or self.text):
             raise ValueError("from_train = false needs some `text`")
+        if self.like and self.model_dump(exclude_defaults=True).keys() != {"like"}:
+            raise ValueError("`like` settles the whole vocabulary: remove the other keys")
         return self
 
 
@@ -88,6 +92,13 @@ class LossConfig(Section):
     label_smoothing: float = Field(default=0.0, ge=0, lt=1)
     softmax_tokens: int = Field(default=0, ge=0)
     """Normalise over about this many tokens and the batch's own; 0 takes the whole vocabulary."""
+
+
+class TeacherConfig(Section):
+    model: str
+    """A model with the same vocabulary: its folder, or "embedded"."""
+    share: float = Field(default=1.0, gt=0, le=1)
+    """How much of each label is the teacher's. The rest is the pair's own target."""
 
 
 class PerturbationConfig(Section):
@@ -139,6 +150,7 @@ class TrainConfig(Section):
     vocabulary: VocabularyConfig | None = None
     optimizer: OptimizerConfig = OptimizerConfig()
     loss: LossConfig = LossConfig()
+    teacher: TeacherConfig | None = None
     perturbation: PerturbationConfig | None = None
     gan: GanConfig | None = None
     train: list[CorpusConfig] = Field(min_length=1)
@@ -160,6 +172,12 @@ class TrainConfig(Section):
             raise ValueError("patience needs a [[dev]] corpus")
         if any(corpus.weight != 1 or corpus.unedited not in (0, 1) for corpus in self.dev):
             raise ValueError("every dev pair counts once: use `sample` or `unedited = 0`, not a weight")
+        return self
+
+    @model_validator(mode="after")
+    def _teacher_gives_whole_labels(self) -> Self:
+        if self.teacher and self.loss != LossConfig():
+            raise ValueError("a teacher labels every token: remove [loss]")
         return self
 
 

@@ -37,9 +37,9 @@ class Learner:
     def set_rate(self, rate: float) -> None:
         self.optimizer.param_groups[0]["lr"] = rate
 
-    def clip(self) -> float:
+    def clip(self) -> Tensor:
         """Clip the gradient, and return the norm that it had."""
-        return nn.utils.clip_grad_norm_(list(self.weights.values()), self.limit).item()
+        return nn.utils.clip_grad_norm_(list(self.weights.values()), self.limit)
 
     def update(self) -> None:
         self.optimizer.step()

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from emendo.runtime.description import EMBEDDED
+from emendo.runtime.description import DETECTOR, model_folder
 from emendo.training.config import TrainConfig
 from emendo.training.corpora import corpus_files
 
@@ -21,7 +21,7 @@ class Record(BaseModel):
     format_version: int = FORMAT_VERSION
     config: dict[str, Any]
     inputs: dict[str, str] = {}
-    """A SHA-256 digest of each corpus's files, and of the weights that the run starts from."""
+    """A SHA-256 digest of each corpus's files, and of the weights that the run starts or learns from."""
 
     @classmethod
     def of(cls, config: TrainConfig) -> Self:
@@ -31,9 +31,9 @@ class Record(BaseModel):
             for key, corpora in {"train": config.train, "dev": config.dev, "vocabulary.text": text}.items()
             for number, corpus in enumerate(corpora)
         }
-        start = EMBEDDED if config.model.start == "embedded" else Path(config.model.start)
-        # A run outlives a new detector for the same weights.
-        files["model.start"] = sorted(set(start.glob("*.safetensors")) - {start / "detector.safetensors"})
+        files["model.start"] = _weights(config.model.start)
+        if config.teacher:
+            files["teacher.model"] = _weights(config.teacher.model)
         return cls(
             config=_portable(config.model_dump(mode="json", exclude=CIRCUMSTANCES, exclude_defaults=True)),
             inputs={name: _digest(paths) for name, paths in files.items() if paths},
@@ -45,6 +45,12 @@ class Record(BaseModel):
         if changed := _changed(self.inputs, other.inputs):
             return f"other contents in {changed}"
         return None
+
+
+def _weights(model: str) -> list[Path]:
+    """Not a detector's: a run outlives a new one for the same weights."""
+    folder = model_folder(model)
+    return sorted(set(folder.glob("*.safetensors")) - {folder / DETECTOR})
 
 
 def _changed(one: dict[str, Any], other: dict[str, Any]) -> str:

@@ -6,7 +6,8 @@ from pathlib import Path
 from emendo.errors import EmendoError
 from emendo.models.architectures import ARCHITECTURES, PRESETS
 from emendo.models.folder import Model, new_model, open_model
-from emendo.models.trimming import trim
+from emendo.models.trimming import numbers_in, trim
+from emendo.runtime.description import load_tokenizer, model_folder
 from emendo.training.config import TrainConfig, VocabularyConfig
 from emendo.training.corpora import read_corpus
 
@@ -34,6 +35,8 @@ def starting_model(config: TrainConfig) -> Model:
 
 def _new(config: TrainConfig) -> Model:
     start, vocabulary = config.model, config.vocabulary or VocabularyConfig()
+    if vocabulary.like:
+        raise EmendoError(f"vocabulary.like trims a pretrained model, and '{start.start}' is a preset")
     sentences = _corrected_side(config, vocabulary)
     return new_model(start.start, sentences, vocabulary.size, start.language or "en", start.shape)
 
@@ -48,7 +51,7 @@ def _opened(config: TrainConfig) -> Model:
         # For the same task they stay, since old thresholds serve far better than none.
         description.thresholds = {}
     description.language = start.language or description.language
-    if vocabulary and vocabulary.size < model.tokenizer.get_vocab_size():
+    if vocabulary and (vocabulary.like or vocabulary.size < model.tokenizer.get_vocab_size()):
         _trim(model, config, vocabulary)
     return model
 
@@ -67,7 +70,11 @@ def _trim(model: Model, config: TrainConfig, vocabulary: VocabularyConfig) -> No
 
     if not isinstance(model.network, Pretrained):
         raise EmendoError(f"{config.model.start} keeps the vocabulary that it has: remove [vocabulary]")
-    model.tokenizer, kept = trim(model.tokenizer, _corrected_side(config, vocabulary), vocabulary.size)
+    if vocabulary.like:
+        other = load_tokenizer(model_folder(vocabulary.like))
+        model.tokenizer, kept = other, numbers_in(model.tokenizer, other)
+    else:
+        model.tokenizer, kept = trim(model.tokenizer, _corrected_side(config, vocabulary), vocabulary.size)
     model.network.keep_tokens(kept)
 
 

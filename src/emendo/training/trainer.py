@@ -68,7 +68,7 @@ class Trainer:
         learners = self.learners.values()
         self.processes.sum_gradients([value for learner in learners for value in learner.weights.values()])
         self.processes.sum(tally.sums)
-        if not math.isfinite(sum(learner.clip() for learner in learners) + tally.sums.sum().item()):
+        if not math.isfinite(sum((learner.clip() for learner in learners), tally.sums.sum())):
             raise DivergedError(step)
         return tally
 
@@ -76,7 +76,7 @@ class Trainer:
         self.learner.set_rate(self.rate(step))
         for learner in self.learners.values():
             learner.update()
-        self.objective.observe(tally.means())
+        self.objective.observe(tally)
 
     def rate(self, step: int) -> float:
         return scheduled_rate(self.config.optimizer, step, self.steps, from_scratch(self.config))

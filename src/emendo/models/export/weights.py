@@ -17,7 +17,7 @@ from torch import Tensor
 
 from emendo.models.export.calibration import Range
 from emendo.models.export.shortlist import neighbours
-from emendo.runtime.description import Description
+from emendo.runtime.description import DETECTOR, Description
 from emendo.runtime.exported import verify
 
 # Seven bits: without VNNI, x86 adds pairs of products in 16 bits, which 8-bit weights would overflow.
@@ -110,15 +110,15 @@ def write_shards(tensors: dict[str, Tensor], folder: Path) -> dict[str, Stored]:
     number, size = 1, 0
     for name, tensor in tensors.items():
         if name.startswith("detector."):  # A new one then leaves the large files as they are.
-            shard_name = "detector"
+            shard_name = DETECTOR
         else:
             if size + tensor.nbytes > SHARD_BYTES:
                 number, size = number + 1, 0
-            shard_name, size = f"weights-{number}", size + tensor.nbytes
+            shard_name, size = f"weights-{number}.safetensors", size + tensor.nbytes
         shards[shard_name][name] = tensor.contiguous().numpy()
     stored = {}
     for shard_name, shard in shards.items():
-        path = folder / f"{shard_name}.safetensors"
+        path = folder / shard_name
         save_file(shard, path)
         path.chmod(folder.stat().st_mode & 0o666)  # The library makes its files private.
         with path.open("rb") as file:

@@ -100,6 +100,8 @@ class Grid:
                 needs += [pairs.step for pairs in text]
         with explained(f"stages.{name}"):
             config = TrainConfig.model_validate(fields | {"seed": seed, "device": self.device})
+            if config.teacher:
+                raise EmendoError(f"no key would cover the weights of the teacher {config.teacher.model}")
             if not earlier:
                 _check_start(config.model.start)
         return Step("train", label, config, needs)

@@ -9,11 +9,14 @@ from emendo.training.batch import Batch
 from emendo.training.config import LossConfig
 from emendo.training.objectives.detection import detection_loss
 from emendo.training.objectives.sampled_softmax import SampledSoftmax
+from emendo.training.objectives.teacher import Teacher
 
 
 class Likelihood:
-    def __init__(self, config: LossConfig, target_counts: np.ndarray, untrained: bool) -> None:
-        self.smoothing = config.label_smoothing
+    def __init__(
+        self, config: LossConfig, target_counts: np.ndarray, untrained: bool, teacher: Teacher | None = None
+    ) -> None:
+        self.smoothing, self.teacher = config.label_smoothing, teacher
         samples = 0 < config.softmax_tokens < len(target_counts)
         self.sampled = SampledSoftmax(config, target_counts, untrained) if samples else None
 
@@ -21,7 +24,9 @@ class Likelihood:
         """The mean training loss of a target token, given the source's embeddings."""
         memory = network.encode(embedded, batch.source_mask)
         hidden, target = _decoded(network, batch, memory)
-        if self.sampled:
+        if self.teacher:
+            loss = self.teacher.loss(network.logits(hidden).float(), batch)
+        elif self.sampled:
             loss = self.sampled(network, batch, hidden, target)
         else:
             loss = F.cross_entropy(network.logits(hidden).float(), target, label_smoothing=self.smoothing)
@@ -36,5 +41,4 @@ def log_probs(network: EncoderDecoder, batch: Batch, embedded: Tensor) -> Tensor
 
 def _decoded(network: EncoderDecoder, batch: Batch, memory: Memory) -> tuple[Tensor, Tensor]:
     """The decoder's states [tokens, width] and the tokens to predict [tokens], without padding."""
-    hidden = network.decode(batch.previous, memory)
-    return hidden[batch.target_mask], batch.target[batch.target_mask]
+    return batch.unpadded(network.decode(batch.previous, memory)), batch.unpadded(batch.target)

@@ -14,8 +14,10 @@ from emendo.training.objectives.gan import ConditionalGan
 from emendo.training.objectives.likelihood import Likelihood
 from emendo.training.objectives.lpm import LearnedPerturbation
 from emendo.training.objectives.rehearsal import rehearsal
+from emendo.training.objectives.teacher import Teacher
 from emendo.training.optimizers import Learner
 from emendo.training.start import from_scratch
+from emendo.training.tally import Tally
 
 
 class Objective(nn.Module):
@@ -25,7 +27,8 @@ class Objective(nn.Module):
         self, config: TrainConfig, network: EncoderDecoder, data: Dataset, example: Batch, steps: int
     ) -> None:
         super().__init__()
-        self.likelihood = Likelihood(config.loss, data.target_counts, untrained=from_scratch(config))
+        teacher = config.teacher and Teacher(config.teacher, data.tokenizer, example.source.device)
+        self.likelihood = Likelihood(config.loss, data.target_counts, from_scratch(config), teacher)
         self.perturbation: nn.Module | None = None
         self.gan: ConditionalGan | None = None
         self.adversaries: dict[str, Learner] = {}
@@ -62,7 +65,7 @@ class Objective(nn.Module):
             loss, measures = loss + adversarial, measures | observed
         return loss, measures
 
-    def observe(self, measures: dict[str, float]) -> None:
+    def observe(self, tally: Tally) -> None:
         """Take in a finished step's measures, which are means over all processes."""
-        if self.gan and "reward" in measures:
+        if self.gan and "reward" in (measures := tally.means()):
             self.gan.move_baseline(measures["reward"])
