@@ -15,7 +15,7 @@ from emendo.pseudo.config import PseudoConfig
 from emendo.pseudo.job import backtranslate
 from emendo.scoring.errant import Errant
 from emendo.scoring.gleu import Gleu
-from emendo.scoring.inputs import Text
+from emendo.scoring.inputs import Gold, Text
 from emendo.scoring.m2 import M2
 from emendo.studies import comparison
 from emendo.studies.consistency import consistency
@@ -117,20 +117,26 @@ ACTIONS: dict[str, Callable[[Any, Path], None]] = {
 
 @cache  # ERRANT then parses each source once for all the outputs that this worker scores.
 def _metric(benchmark: Benchmark) -> comparison.Metric:
-    first = benchmark.first
     if benchmark.metric == "gleu":
-        source, *references = (Text(str(path), read_lines(path)[:first]) for path in benchmark.paths)
+        source, *references = (
+            Text(str(path), read_lines(path)[: benchmark.first]) for path in benchmark.paths
+        )
         return Gleu(source, references)
+    return Errant(_gold(benchmark)) if benchmark.metric == "errant" else M2(_gold(benchmark))
+
+
+def _gold(benchmark: Benchmark) -> Text:
     if len(benchmark.paths) > 1:
         raise EmendoError(f"`gold` matches {len(benchmark.paths)} files, and should name one")
-    path = benchmark.paths[0]
-    gold = Text(str(path), format_m2(read_m2(path)[:first]).split("\n") if first else read_lines(path))
-    return Errant(gold) if benchmark.metric == "errant" else M2(gold)
+    path, first = benchmark.paths[0], benchmark.first
+    return Text(str(path), format_m2(read_m2(path)[:first]).split("\n") if first else read_lines(path))
 
 
 def _sources(benchmark: Benchmark) -> list[str]:
-    metric = _metric(benchmark)
-    return [" ".join(tokens) for tokens in (metric if isinstance(metric, Gleu) else metric.gold).sources]
+    """Without the metric, since ERRANT would load spaCy into every worker that decodes."""
+    if benchmark.metric == "gleu":
+        return [" ".join(line.split()) for line in read_lines(benchmark.paths[0])[: benchmark.first]]
+    return [" ".join(tokens) for tokens in Gold(_gold(benchmark)).sources]
 
 
 def _corrector(task: Decode) -> Callable[[list[str]], list[str]]:
