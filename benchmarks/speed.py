@@ -24,7 +24,7 @@ from emendo.text.tokenized import detokenize
 
 JOBS = "one sentence at a time", "a file of learner text", "a file of edited prose"
 ONE_BY_ONE = 40
-TRIAL, WARM_UP = 256, 64
+WARM_UP = 64
 
 
 def milliseconds(system: engines.System, batches: list[list[str]]) -> tuple[float, list[str]]:
@@ -76,7 +76,7 @@ def main() -> None:
     for name, model in models.items():
         with tempfile.TemporaryDirectory() as folder:
             settings = engines.ctranslate2_settings(model, Path(folder) / "model", args.threads)
-        best = min(settings, key=lambda setting: milliseconds(settings[setting], [learner[:TRIAL]])[0])
+        best = min(settings, key=lambda setting: milliseconds(settings[setting], [learner])[0])
         row(f"CTranslate2 int8, {name} ({best})", next(iter(settings.values())), settings[best])
     row("transformers `generate`, fp32", engines.transformers_generate(load(EMBEDDED)))
     if args.harper:
