@@ -12,6 +12,7 @@ from emendo.corpus.pairs import Pair
 from emendo.corpus.parallel import OPENERS
 from emendo.errors import EmendoError
 from emendo.files import atomic, write_bytes
+from emendo.pseudo.config import PseudoConfig
 from emendo.pseudo.profile import Profile
 
 FORMAT_VERSION = 1
@@ -52,8 +53,9 @@ class Output:
             raise EmendoError(
                 f"{self.path if self.path.exists() else self.parts} exists: choose another --out"
             )
-        begun = {"grammar": 0} | report.settings  # Earlier releases had no such noise.
-        if changed := [key for key in settings if settings[key] != begun.get(key)]:
+        # A setting that is newer than the job had its default.
+        begun = {name: field.default for name, field in PseudoConfig.model_fields.items()} | report.settings
+        if changed := [key for key in settings if settings[key] != begun[key]]:
             raise EmendoError(
                 f"{self.path} was begun with other settings for {', '.join(changed)}: choose another --out"
             )

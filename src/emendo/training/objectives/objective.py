@@ -27,7 +27,7 @@ class Objective(nn.Module):
         self, config: TrainConfig, network: EncoderDecoder, data: Dataset, example: Batch, steps: int
     ) -> None:
         super().__init__()
-        teacher = config.teacher and Teacher(config.teacher, data.tokenizer, example.source.device)
+        teacher = Teacher(config.teacher, data.tokenizer, example.source.device) if config.teacher else None
         self.likelihood = Likelihood(config.loss, data.target_counts, from_scratch(config), teacher)
         self.perturbation: nn.Module | None = None
         self.gan: ConditionalGan | None = None
