@@ -1,5 +1,6 @@
 """Searching for many sentences' outputs, in batches of one length."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 
 import torch
@@ -13,7 +14,10 @@ from emendo.models.search import Choice, beam_search, best
 from emendo.runtime.description import SpecialTokens
 from emendo.runtime.engine import Hypothesis, output_limit
 
-BATCH_TOKENS = 8192
+CPU_BATCH_TOKENS = 8192
+# A GPU is idle between steps unless its batches are large, so they take a share of its memory.
+# What a token needs grows about as the square root of the number of weights.
+GPU_BYTES_PER_ROOT = 80
 # A step scores the whole vocabulary for each hypothesis, however short its sentence is.
 LEAST_COST = 24
 
@@ -25,12 +29,13 @@ def generate(
     special: SpecialTokens,
     beam: int = 1,
     choose: Choice = best,
-    batch_tokens: int = BATCH_TOKENS,
+    batch_tokens: int | None = None,
     limit: Callable[[int], int] = output_limit,
 ) -> list[Hypothesis]:
     """One hypothesis for each source. A batch holds about `batch_tokens` source tokens, times the beam."""
     weight = next(networks[0].parameters())
     device = weight.device
+    batch_tokens = batch_tokens or _batch_tokens(networks, device)
     found: dict[int, Hypothesis] = {}
     # ConvS2S's weights are normalised once, not at every step.
     with parametrize.cached(), quickest_products(weight):
@@ -43,6 +48,13 @@ def generate(
             hypotheses = beam_search(Ensemble(networks, source, mask), limits, special, beam, choose)
             found.update(zip(numbers, hypotheses, strict=True))
     return [found[number] for number in range(len(sources))]
+
+
+def _batch_tokens(networks: Sequence[EncoderDecoder], device: torch.device) -> int:
+    if device.type == "cpu":
+        return CPU_BATCH_TOKENS
+    roots = sum(math.sqrt(sum(weight.numel() for weight in network.parameters())) for network in networks)
+    return int(torch.cuda.get_device_properties(device).total_memory / (GPU_BYTES_PER_ROOT * roots))
 
 
 def _batches(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:

@@ -19,7 +19,7 @@ from emendo.runtime.description import SpecialTokens, literal
 transformers.logging.disable_progress_bar()
 
 # On sentences this short, the fused kernel's backward pass is ten times slower on a CPU.
-ATTENTION = "eager"
+ATTENTION = {"cpu": "eager", "cuda": "sdpa"}
 
 
 @dataclass(kw_only=True)
@@ -47,7 +47,7 @@ class Pretrained(EncoderDecoder):
     @classmethod
     def build(cls, settings: dict[str, Any]) -> Self:
         config = AutoConfig.for_model(**{key: value for key, value in settings.items() if key != "detector"})
-        model = cls(AutoModelForSeq2SeqLM.from_config(config, attn_implementation=ATTENTION))
+        model = cls(AutoModelForSeq2SeqLM.from_config(config, attn_implementation=ATTENTION["cpu"]))
         model.set_detector(settings.get("detector", False))
         return model
 
@@ -55,7 +55,7 @@ class Pretrained(EncoderDecoder):
     def fetch(cls, name: str) -> tuple[Self, Tokenizer, SpecialTokens]:
         try:
             network = AutoModelForSeq2SeqLM.from_pretrained(
-                name, attn_implementation=ATTENTION, use_safetensors=True, dtype=torch.float32
+                name, attn_implementation=ATTENTION["cpu"], use_safetensors=True, dtype=torch.float32
             )
             tokenizer = Tokenizer.from_str(AutoTokenizer.from_pretrained(name).backend_tokenizer.to_str())
         except (OSError, ValueError) as error:
@@ -84,6 +84,8 @@ class Pretrained(EncoderDecoder):
         return embedded
 
     def encode(self, embedded: Tensor, mask: Tensor) -> Memory:
+        if self.network.config._attn_implementation != (attention := ATTENTION[embedded.device.type]):
+            self.network.set_attn_implementation(attention)
         output = self.network.get_encoder()(inputs_embeds=embedded, attention_mask=mask)
         return Memory(output.last_hidden_state, mask)
 

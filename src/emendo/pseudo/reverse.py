@@ -6,16 +6,13 @@ from functools import partial
 import torch
 
 from emendo.models.ensemble import load_ensemble
-from emendo.models.generation import BATCH_TOKENS, generate
+from emendo.models.generation import generate
 from emendo.models.hardware import has_bf16
 from emendo.models.sampling import drawn
 from emendo.models.search import best
 from emendo.pseudo.config import PseudoConfig
 from emendo.pseudo.degenerate import Dropped, fault
 from emendo.text.typography import plain
-
-# A GPU is idle between the steps of a batch that suits a CPU.
-GPU_BATCH_TOKENS = 65_536
 
 
 class ReverseModel:
@@ -38,8 +35,7 @@ class ReverseModel:
             if len(encoding) <= self.config.max_tokens
         }
         special = self.description.tokens
-        batch_tokens = BATCH_TOKENS if self.device.type == "cpu" else GPU_BATCH_TOKENS
-        hypotheses = generate(self.networks, list(sources.values()), special, beam, choose, batch_tokens)
+        hypotheses = generate(self.networks, list(sources.values()), special, beam, choose)
 
         outputs: list[str | Dropped] = [Dropped.TOO_LONG] * len(sentences)
         for number, (tokens, _) in zip(sources, hypotheses, strict=True):
