@@ -49,7 +49,7 @@ def first_seed(study):
     ("name", "systems", "trained", "generated"),
     [
         ("smoke", BACK_TRANSLATION + ADVERSARIAL, 2 * (3 + 1 + 6 * 2 + 1 + 4), 6),
-        ("back-translation", BACK_TRANSLATION, 3 * (3 + 1 + 6 * 2), 9),
+        ("back-translation", BACK_TRANSLATION, 3 * (3 + 7 * 2), 9),
         ("back-translation-full", BACK_TRANSLATION, 3 * (3 + 1 + 6 * 2), 9),
         ("adversarial", ADVERSARIAL, 3 * (1 + 4), 0),
         ("adversarial-full", ADVERSARIAL, 3 * 4, 0),
@@ -91,7 +91,7 @@ def test_every_corrector_of_a_two_core_study_has_as_many_steps(name, planned):
     assert len(totals) == 1
 
 
-def test_the_pilot_sweeps_one_architecture_and_decodes_no_test_set(planned):
+def test_the_pilot_trains_one_architecture_and_decodes_no_test_set(planned):
     steps = in_order(planned("back-translation", Part(["baseline", "transformer"], [1], ["bea-dev"])).goals)
     assert {step.task.model.start for step in steps if step.kind == "train" and step.task.model.reverse} == {
         "transformer-small"
