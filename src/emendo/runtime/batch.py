@@ -10,38 +10,12 @@ import numpy as np
 from emendo.runtime.drafts import Decoding
 from emendo.runtime.graphs import Graphs, whole_vectors
 
-# Larger batches are hardly quicker, and take more memory.
-BATCH_TOKENS, MOST_SENTENCES, ENCODED_TOKENS = 768, 24, 384
+# Larger batches are hardly quicker, and each row takes memory for a score of every token.
+BATCH_TOKENS, MOST_SENTENCES = 384, 12
 # What one more step costs, in rows, since it reads all the weights again.
-ROWS_A_STEP = 16
+ROWS_A_STEP = 12
 # Attention pads every draft to the longest.
-GRID_CELLS, LONG_ENOUGH = 160, 10
-
-
-class Cache:
-    """Each decoder layer's keys and its values: [slots, heads, positions, size]."""
-
-    def __init__(self, settings: dict[str, Any]) -> None:
-        self.slots = self.positions = 0
-        heads = settings["decoder_attention_heads"]
-        empty = np.zeros((0, heads, 0, settings["d_model"] // heads), np.float32)
-        self.tensors = [empty] * (2 * settings["decoder_layers"])
-
-    def __getitem__(self, slots: slice) -> list[np.ndarray]:
-        return [tensor[slots] for tensor in self.tensors]
-
-    def move(self, slot: int, to: int, positions: int) -> None:
-        for tensor in self.tensors:
-            tensor[to, :, :positions] = tensor[slot, :, :positions]
-
-    def resize(self, slots: int, positions: int) -> None:
-        if positions == self.positions and slots <= self.slots:
-            return
-        # One at a time, so that each takes the memory that the one before gave up.
-        for number, old in enumerate(self.tensors):
-            self.tensors[number] = new = np.zeros((slots, old.shape[1], positions, old.shape[3]), np.float32)
-            new[: self.slots, :, : self.positions] = old[:slots, :, :positions]
-        self.slots, self.positions = slots, positions
+GRID_CELLS, LONG_ENOUGH = 128, 24
 
 
 class RunningBatch:
@@ -50,13 +24,15 @@ class RunningBatch:
     def __init__(self, graphs: Graphs, settings: dict[str, Any], drafts: bool) -> None:
         self._graphs, self._drafts = graphs, drafts
         self._going: list[Decoding] = []
-        self._source, self._own = Cache(settings), Cache(settings)
+        heads = settings["decoder_attention_heads"]
+        empty = 2 * settings["decoder_layers"], 0, heads, 0, settings["d_model"] // heads
+        self._source, self._own = np.zeros(empty, np.float32), np.zeros(empty, np.float32)
 
     def drain(self, waiting: deque[Decoding]) -> None:
         """Decode all of `waiting`, which has the longest first and may be shared with other batches."""
         while True:
             # The encoder is efficient only on several sentences at once.
-            if len(self._going) <= self._source.slots * 2 // 3 and self._admit(waiting):
+            if len(self._going) <= self._source.shape[1] * 2 // 3 and self._admit(waiting):
                 self._retire()  # A sentence with nothing suspect in it is finished at once.
                 continue
             if not self._going:
@@ -69,16 +45,16 @@ class RunningBatch:
         going, before = self._going, len(self._going)
         with suppress(IndexError):
             going.append(waiting.popleft())
-            while len(going) < min(self._capacity(), before + ENCODED_TOKENS // self._width()):
+            while len(going) < self._capacity():
                 going.append(waiting.popleft())
         if len(going) == before:
             return False
         width, written = self._width(), max(len(decoding.output.tokens) for decoding in going)
         slots = max(len(going), min(self._capacity(), len(going) + len(waiting)))
-        self._source.resize(slots, width)
-        self._own.resize(slots, max(width, whole_vectors(written)))
+        self._source = _resized(self._source, slots, width)
+        self._own = _resized(self._own, slots, max(width, whole_vectors(written)))
         new = going[before:]
-        suspicions = self._graphs.encode([one.source for one in new], self._source[before : len(going)])
+        suspicions = self._graphs.encode([one.source for one in new], self._source[:, before : len(going)])
         for decoding, suspicion in zip(new, suspicions, strict=True):
             decoding.begin(suspicion)
         return True
@@ -95,9 +71,9 @@ class RunningBatch:
         drafts = [decoding.draft(longest, ROWS_A_STEP / len(going)) for decoding in going]
         starts = np.array([len(decoding.output.tokens) for decoding in going])
         lengths = np.array([len(decoding.source) for decoding in going])
-        if (needed := max(starts + [len(draft.tokens) for draft in drafts])) > self._own.positions:
-            self._own.resize(self._own.slots, whole_vectors(needed))
-        caches = self._source[: len(going)], self._own[: len(going)]
+        if (needed := max(starts + [len(draft.tokens) for draft in drafts])) > self._own.shape[3]:
+            self._own = _resized(self._own, self._own.shape[1], whole_vectors(needed))
+        caches = self._source[:, : len(going)], self._own[:, : len(going)]
         distributions = iter(self._graphs.decode(drafts, starts, lengths, *caches))
         for decoding, draft in zip(going, drafts, strict=True):
             decoding.accept(draft, list(islice(distributions, len(draft.tokens))))
@@ -110,5 +86,15 @@ class RunningBatch:
                 last = going.pop()
                 if slot < len(going):
                     going[slot] = last
-                    self._source.move(len(going), slot, len(last.source))
-                    self._own.move(len(going), slot, len(last.output.tokens))
+                    for cache in (self._source, self._own):
+                        for tensor in cache:
+                            tensor[slot] = tensor[len(going)]
+
+
+def _resized(cache: np.ndarray, slots: int, positions: int) -> np.ndarray:
+    tensors, old_slots, heads, old_positions, size = cache.shape
+    if positions == old_positions and slots <= old_slots:
+        return cache
+    resized = np.zeros((tensors, slots, heads, positions, size), np.float32)
+    resized[:, :old_slots, :, :old_positions] = cache[:, :slots, :, :positions]
+    return resized

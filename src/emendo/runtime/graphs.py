@@ -21,7 +21,7 @@ def whole_vectors(length: int) -> int:
 
 
 class Graphs:
-    """Keys and values are two tensors for each decoder layer: [batch, heads, positions, size]."""
+    """Keys and values are [tensors, batch, heads, positions, size], with two tensors a decoder layer."""
 
     def __init__(self, folder: Path, threads: int) -> None:
         options = onnxruntime.SessionOptions()
@@ -39,9 +39,9 @@ class Graphs:
         self._names = [name.removeprefix("source_") for name in outputs if name.startswith("source_")]
         self._has_shortlist = any(given.name == "guesses" for given in self._decoder.get_inputs())
 
-    def encode(self, sources: list[list[int]], out: list[np.ndarray]) -> list[list[float]]:
+    def encode(self, sources: list[list[int]], out: np.ndarray) -> list[list[float]]:
         """Write the sources' keys and values to `out`, and return how suspect each of their tokens is."""
-        lengths, width = np.array([len(source) for source in sources]), out[0].shape[2]
+        lengths, width = np.array([len(source) for source in sources]), out.shape[3]
         inputs, _ = _rows(sources, np.zeros_like(lengths), width)
         inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), width)
         detected = _run(self._encoder, inputs, self._named("source_", out))
@@ -53,8 +53,8 @@ class Graphs:
         drafts: list[Draft],
         starts: np.ndarray,
         lengths: np.ndarray,
-        source: list[np.ndarray],
-        own: list[np.ndarray],
+        source: np.ndarray,
+        own: np.ndarray,
     ) -> list[np.ndarray | None]:
         """The distribution after each token of the drafts, which begin at `starts`; None for a sure guess.
 
@@ -63,10 +63,10 @@ class Graphs:
         # A product with one row goes to another kernel, which rounds differently.
         width = max(2, *(len(draft.tokens) for draft in drafts))
         inputs, sentences = _rows([draft.tokens for draft in drafts], starts, width)
-        slots = sentences[:, None], np.arange(own[0].shape[1]), inputs["positions"][:, None]
+        slots = sentences[:, None], np.arange(own.shape[2]), inputs["positions"][:, None]
         inputs["slots"] = np.stack(np.broadcast_arrays(*slots), -1)
-        inputs["mask"] = _mask(starts[:, None] + np.arange(width) + 1, own[0].shape[2])
-        inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), source[0].shape[2])
+        inputs["mask"] = _mask(starts[:, None] + np.arange(width) + 1, own.shape[3])
+        inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), source.shape[3])
         inputs |= self._named("source_", source) | self._named("", own)
         if not self._has_shortlist:
             return list(_run(self._decoder, inputs, self._named("new_", own))[0])
@@ -76,7 +76,7 @@ class Graphs:
         rows = iter(probabilities)
         return [next(rows) if doubt else None for doubt in doubted.tolist()]
 
-    def _named(self, prefix: str, tensors: list[np.ndarray]) -> dict[str, np.ndarray]:
+    def _named(self, prefix: str, tensors: np.ndarray) -> dict[str, np.ndarray]:
         return {prefix + name: tensor for name, tensor in zip(self._names, tensors, strict=True)}
 
 

@@ -100,8 +100,7 @@ class _Stack:
         )
 
     def linear(self, x: str, name: str) -> str:
-        weight, scales, bias = (self.g.weight(f"{name}.{part}") for part in ("weight", "scale", "bias"))
-        return self.g("Add", self._multiplied(*self.rounded(x, name), weight, scales), bias)
+        return self.g("Add", self._product(x, name), self.g.weight(f"{name}.bias"))
 
     def on_grid(self, x: str, parts: int, heads: int) -> list[str]:
         """Each of the `parts` that lie side by side in `x`, as [batch, heads, queries, size]."""
@@ -132,7 +131,9 @@ class _Stack:
         return self._add_and_norm(self.two_layers(x, layer), x, f"{layer}.final_layer_norm")
 
     def two_layers(self, x: str, name: str) -> str:
-        return self.linear(self.g("Gelu", self.linear(x, f"{name}.fc1")), f"{name}.fc2")
+        g = self.g
+        inner = g("com.microsoft.BiasGelu", self._product(x, f"{name}.fc1"), g.weight(f"{name}.fc1.bias"))
+        return self.linear(inner, f"{name}.fc2")
 
     def _add_and_norm(self, x: str, residual: str, name: str) -> str:
         g = self.g
@@ -157,8 +158,7 @@ class _Stack:
         weight, scales, biases = (g("Gather", part, near) for part in self.table())  # [rows, near, ...]
         # Whole numbers this small add up exactly in fp32, so in any order.
         whole = g("Unsqueeze", g("Sub", g("Cast", rounded, to=FLOAT), g.constant(ZERO, np.float32)), second)
-        floats = g("DequantizeLinear", weight, g.constant(1, np.float32))  # Quicker than Cast.
-        sums = g("com.microsoft.FusedMatMul", whole, floats, transB=1)
+        sums = g("com.microsoft.FusedMatMul", whole, g("Cast", weight, to=FLOAT), transB=1)
         nearby = g("Add", g("Mul", g("Mul", g("Squeeze", sums, second), scales), scale), biases)
 
         own = g("Slice", nearby, first, second, second)
@@ -168,6 +168,10 @@ class _Stack:
         itself = g("Cast", g("Less", guesses, g.constant(self.common)), to=FLOAT)
         others = g("Sub", g("ReduceSum", close, second, keepdims=0), itself)
         return g("Greater", others, g.constant(1, np.float32))
+
+    def _product(self, x: str, name: str) -> str:
+        weight, scales = self.g.weight(f"{name}.weight"), self.g.weight(f"{name}.scale")
+        return self._multiplied(*self.rounded(x, name), weight, scales)
 
     def rounded(self, x: str, name: str) -> tuple[str, str]:
         """A layer's input in 8 bits, and its [rows, 1] scales."""
