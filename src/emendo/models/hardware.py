@@ -18,9 +18,8 @@ def choose_device(name: str = "auto") -> torch.device:
     number, count = int(os.environ.get("LOCAL_RANK", 0)), torch.cuda.device_count()
     if number >= count:
         raise EmendoError(f"torchrun started more processes than this machine has GPUs ({count})")
-    torch.backends.cuda.enable_cudnn_sdp(
-        False
-    )  # It plans anew for each shape, and hardly two batches share one.
+    # cuDNN's attention plans anew for each shape, and hardly two batches share one.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     return torch.device("cuda", number)
 
 
