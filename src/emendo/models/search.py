@@ -19,7 +19,7 @@ from emendo.runtime.engine import Hypothesis
 Choice = Callable[[Tensor, int], tuple[Tensor, Tensor]]
 """Picks k of [batch, candidates] scores, best first: their new scores and their numbers, each [batch, k]."""
 
-BLOCK = 64
+BLOCK = 32  # It divides the usual sizes of vocabulary, so their scores need no padding.
 
 
 def in_blocks(scores: Tensor) -> Tensor:
@@ -35,22 +35,24 @@ def best(
     """The `Choice` of the k highest of score + rβ."""
     blocks = in_blocks(scores)
     peaks = blocks.amax(2)  # [batch, blocks]
+    rows, row_of = blocks.flatten(0, 1), torch.arange(peaks.numel(), device=peaks.device).view_as(peaks)
     if beta:
-        clean, blocks = blocks.flatten(0, 1), torch.empty_like(blocks)
+        noisy: list[Tensor] = []  # Kept apart: writing them back among the clean blocks is slow.
 
         def add_noise(where: Tensor) -> None:
-            rows = where.flatten().nonzero().flatten()
-            r = torch.rand(len(rows), BLOCK, generator=rng, device=rows.device)
-            noisy = clean.index_select(0, rows).add_(r, alpha=beta)
-            blocks.view(-1, BLOCK).index_copy_(0, rows, noisy)
-            peaks.view(-1)[rows] = noisy.amax(1)
+            drawn, first = where.flatten().nonzero().flatten(), sum(map(len, noisy))
+            r = torch.rand(len(drawn), BLOCK, generator=rng, device=drawn.device)
+            noisy.append(rows.index_select(0, drawn).add_(r, alpha=beta))
+            peaks.view(-1)[drawn] = noisy[-1].amax(1)
+            row_of.view(-1)[drawn] = torch.arange(first, first + len(drawn), device=drawn.device)
 
         # Only a candidate within β of the k-th best can win, so noise for the rest need not be drawn.
         # The leaders get theirs first, which raises that bar.
         add_noise(leaders := peaks >= _kth_best(peaks, 4 * k))
         add_noise(~leaders & (peaks + beta >= _kth_best(peaks, k)))
+        rows = torch.cat(noisy)
     winners = peaks.topk(min(k, peaks.size(1))).indices
-    scores, places = blocks.take_along_dim(winners[..., None], 1).flatten(1).topk(k)
+    scores, places = F.embedding(row_of.gather(1, winners), rows).flatten(1).topk(k)
     return scores, winners.gather(1, places // BLOCK) * BLOCK + places % BLOCK
 
 
