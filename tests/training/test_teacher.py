@@ -75,3 +75,8 @@ def test_a_teacher_is_trimmed_to_its_students_vocabulary(configure, run):
 def test_settings_that_cannot_work_are_refused(start, settings, fault, configure, run):
     with pytest.raises((EmendoError, ValidationError), match=fault):
         run(configure(start, **settings))
+
+
+def test_a_misspelt_teacher_is_not_looked_for_on_the_hub(configure, trainer_of):
+    with pytest.raises(EmendoError, match="runs/techer is not a model folder"):
+        trainer_of(configure(teacher={"model": "runs/techer"}))

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from emendo.models.interface import EncoderDecoder, Memory
 from emendo.runtime.description import SpecialTokens
 
 Rows = Sequence[np.ndarray | list[int]]
@@ -36,9 +37,10 @@ class Batch(NamedTuple):
     def targets(self) -> list[list[int]]:
         return [np.asarray(row).tolist() for row in self.rows[1]]
 
-    def unpadded(self, values: Tensor) -> Tensor:
-        """[batch, target, ...] -> [tokens, ...]."""
-        return values.flatten(0, 1).index_select(0, self.places)
+    def decoded(self, network: EncoderDecoder, memory: Memory) -> tuple[Tensor, Tensor]:
+        """The decoder's states [tokens, width] and the tokens to predict [tokens], without padding."""
+        states = network.decode(self.previous, memory)
+        return states.flatten(0, 1).index_select(0, self.places), self.target.flatten()[self.places]
 
 
 def sent(array: np.ndarray, device: torch.device) -> Tensor:

@@ -4,7 +4,7 @@ import numpy as np
 import torch.nn.functional as F
 from torch import Tensor
 
-from emendo.models.interface import EncoderDecoder, Memory
+from emendo.models.interface import EncoderDecoder
 from emendo.training.batch import Batch
 from emendo.training.config import LossConfig
 from emendo.training.objectives.detection import detection_loss
@@ -23,7 +23,7 @@ class Likelihood:
     def __call__(self, network: EncoderDecoder, batch: Batch, embedded: Tensor) -> Tensor:
         """The mean training loss of a target token, given the source's embeddings."""
         memory = network.encode(embedded, batch.source_mask)
-        hidden, target = _decoded(network, batch, memory)
+        hidden, target = batch.decoded(network, memory)
         if self.teacher:
             loss = self.teacher.loss(network.logits(hidden).float(), batch)
         elif self.sampled:
@@ -35,10 +35,5 @@ class Likelihood:
 
 def log_probs(network: EncoderDecoder, batch: Batch, embedded: Tensor) -> Tensor:
     """The exact log-probability of each target token, row after row: [tokens]."""
-    hidden, target = _decoded(network, batch, network.encode(embedded, batch.source_mask))
+    hidden, target = batch.decoded(network, network.encode(embedded, batch.source_mask))
     return -F.cross_entropy(network.logits(hidden).float(), target, reduction="none")
-
-
-def _decoded(network: EncoderDecoder, batch: Batch, memory: Memory) -> tuple[Tensor, Tensor]:
-    """The decoder's states [tokens, width] and the tokens to predict [tokens], without padding."""
-    return batch.unpadded(network.decode(batch.previous, memory)), batch.unpadded(batch.target)

@@ -6,14 +6,15 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from emendo.errors import EmendoError
-from emendo.models.folder import open_model
+from emendo.models.folder import load
+from emendo.runtime.description import model_folder
 from emendo.training.batch import Batch
 from emendo.training.config import TeacherConfig
 
 
 class Teacher:
     def __init__(self, config: TeacherConfig, tokenizer: Tokenizer, device: torch.device) -> None:
-        model = open_model(config.model)
+        model = load(model_folder(config.model))
         if model.tokenizer.get_vocab() != tokenizer.get_vocab():
             raise EmendoError(
                 f"the teacher {config.model} has another vocabulary than its student: "
@@ -28,10 +29,9 @@ class Teacher:
         network = self.network
         with torch.no_grad():
             memory = network.encode(network.embed(batch.source), batch.source_mask)
-            hidden = batch.unpadded(network.decode(batch.previous, memory))
+            hidden, target = batch.decoded(network, memory)
             chances = network.logits(hidden).softmax(1, dtype=torch.float32)
             if self.share < 1:
-                target = batch.unpadded(batch.target)[:, None]
-                rest = chances.new_full(target.shape, 1 - self.share)
-                chances.mul_(self.share).scatter_add_(1, target, rest)
+                rest = chances.new_full((len(target), 1), 1 - self.share)
+                chances.mul_(self.share).scatter_add_(1, target[:, None], rest)
         return F.cross_entropy(logits, chances)
