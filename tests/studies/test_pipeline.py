@@ -15,11 +15,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emendo.errors import EmendoError
+from emendo.files import read_lines
+from emendo.studies.pipeline.actions import prepare
 from emendo.studies.pipeline.data import DataFolder
 from emendo.studies.pipeline.decoding import retokenize
 from emendo.studies.pipeline.plan import Part, Plan
 from emendo.studies.pipeline.recipe import RecipeFile
-from emendo.studies.pipeline.steps import LOG, Store, in_order
+from emendo.studies.pipeline.steps import LOG, TARGETS, Store, in_order
 from emendo.studies.pipeline.study import Study
 from emendo.studies.pipeline.workers import Workers
 from emendo.text.tokenized import detokenize
@@ -148,6 +150,8 @@ def test_shared_steps_are_planned_once_and_a_control_mixes_in_the_next_seed(toy)
         ("sweeps.length.system='baseline'", "not every value"),
         ("datasets.dev.metric='gleu'", "`source` and `references`"),
         ("seeds=[1]", "more seeds than the recipe has"),
+        ("corpora.learners.0.near=['prose']", "`near` needs `sample`"),
+        ("corpora.prose.0.near=['prose']", "'prose' is not one of: learners"),
         ("format_version=2", "format_version"),
         ("corpora.learners.0.path='absent.tsv'", "lacks absent.tsv"),
     ],
@@ -156,6 +160,21 @@ def test_a_mistake_is_named_before_anything_is_written(override, cause, toy, tmp
     with pytest.raises(EmendoError, match=cause):
         study(toy, tmp_path / "out", override).run()
     assert not any(tmp_path.iterdir())
+
+
+def test_clean_text_can_be_chosen_for_its_likeness_to_another_corpus(toy, tmp_path, monkeypatch):
+    data = shutil.copytree(toy, tmp_path / "data")
+    (data / "clean-far.txt").write_text("".join(f"Ottawa ratified the {n}th treaty.\n" for n in range(200)))
+    near = "corpora.prose.0.near=['learners']"
+    (step,) = (step for step in keys(data, near).values() if step.label.startswith("prose"))
+    monkeypatch.chdir(tmp_path)
+    for each in in_order([step]):
+        each.folder.mkdir()
+        prepare(each.task, each.folder)
+    chosen = set(read_lines(step.folder / TARGETS))
+    assert len(chosen) == 20
+    assert chosen < set(read_lines(data / "clean.txt"))
+    assert step.key not in keys(data, near, "corpora.learners.0.sample=9")
 
 
 def test_a_file_that_is_not_a_studys_is_never_replaced(toy, tmp_path):

@@ -1,13 +1,15 @@
 """What each kind of step does. They run in a worker, in the store's folder, and print to the step's log."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from emendo.corpus.m2 import format_m2, read_m2
+from emendo.corpus.nearest import nearest
+from emendo.corpus.pairs import Pair
 from emendo.errors import EmendoError
 from emendo.files import atomic, read_lines, write_bytes
 from emendo.models.engine import TorchEngine
@@ -52,7 +54,7 @@ def prepare(task: Prepare, folder: Path) -> None:
         source_draft.open("wb") as sources,
         target_draft.open("wb") as targets,
     ):
-        for source, target in islice(read_corpus(corpus, task.root, SAMPLE_SEED), corpus.first):
+        for source, target in islice(_pairs(task), corpus.first):
             sources.write(f"{source}\n".encode())
             targets.write(f"{target}\n".encode())
             count += 1
@@ -113,6 +115,13 @@ ACTIONS: dict[str, Callable[[Any, Path], None]] = {
     "consistency": measure_consistency,
     "compare": compare,
 }
+
+
+def _pairs(task: Prepare) -> Iterable[Pair]:
+    if not (task.near and task.corpus.sample):
+        return read_corpus(task.corpus, task.root, SAMPLE_SEED)
+    whole = partial(read_corpus, task.corpus.model_copy(update={"sample": None}), task.root, SAMPLE_SEED)
+    return nearest(whole, chain.from_iterable(map(read_lines, task.near)), task.corpus.sample)
 
 
 @cache  # ERRANT then parses each source once for all the outputs that this worker scores.

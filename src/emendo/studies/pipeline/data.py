@@ -16,7 +16,7 @@ class DataFolder:
         self.missing: set[str] = set()
         self._found: dict[str, dict[Path, str]] = {}
 
-    def prepare(self, corpus: Corpus) -> Prepare:
+    def prepare(self, corpus: Corpus, near: tuple[Path, ...]) -> Prepare:
         optional = corpus.exclude_if_present
         if optional and not corpus.exclude and (self.root / optional).is_file():
             corpus = corpus.model_copy(update={"exclude": optional})
@@ -25,7 +25,7 @@ class DataFolder:
             if pattern := getattr(corpus, role):
                 # A file's ending says how it is read.
                 options[role] = [digest + path.suffix for path, digest in self._files(pattern).items()]
-        return Prepare(corpus=corpus, root=self.root, options=options)
+        return Prepare(corpus=corpus, root=self.root, options=options, near=near)
 
     def benchmark(self, dataset: Dataset) -> Benchmark:
         patterns = filter(None, (dataset.gold, dataset.source, dataset.references))

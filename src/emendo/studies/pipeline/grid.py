@@ -106,12 +106,14 @@ class Grid:
                 _check_start(config.model.start)
         return Step("train", label, config, needs)
 
-    def _corpora(self, names: list[str], pseudo: Sequence[Pairs] = ()) -> list[Pairs]:
+    def _corpora(self, names: Sequence[str], pseudo: Sequence[Pairs] = ()) -> list[Pairs]:
         return [pairs for name in names for pairs in (pseudo if name == PSEUDO else self._prepared(name))]
 
     def _prepared(self, name: str) -> Iterator[Pairs]:
         for corpus in self.recipe.corpora[name]:
-            step = Step("prepare", f"{name}, {corpus.path}", self.data.prepare(corpus))
+            near = [pairs.step for pairs in self._corpora(corpus.near)]
+            task = self.data.prepare(corpus, tuple(step.folder / TARGETS for step in near))
+            step = Step("prepare", f"{name}, {corpus.path}", task, near)
             sources, targets = ((step.folder / file).as_posix() for file in (SOURCES, TARGETS))
             weights = corpus.model_dump(include={"weight", "unedited"})
             yield Pairs(step, {"path": sources, "target": targets, **weights})

@@ -26,6 +26,14 @@ class Corpus(CorpusConfig):
     """Read no further than this many pairs."""
     exclude_if_present: str | None = None
     """`exclude`, for a file that not every data folder has."""
+    near: tuple[Name, ...] = ()
+    """`sample` the sentences that are most like these corpora's, not random ones."""
+
+    @model_validator(mode="after")
+    def _near_has_a_size(self) -> Self:
+        if self.near and not self.sample:
+            raise ValueError("`near` needs `sample`, the number of sentences to choose")
+        return self
 
 
 class Dataset(Table):
@@ -122,6 +130,9 @@ class Recipe(Table):
             raise ValueError("seeds: one is given twice")
         if PSEUDO in self.corpora:
             raise ValueError(f"corpora: the name '{PSEUDO}' is kept for a system's pseudo data")
+        unchosen = [name for name, parts in self.corpora.items() if not any(part.near for part in parts)]
+        for name, parts in self.corpora.items():
+            check_names(f"corpora.{name}.near", [near for part in parts for near in part.near], unchosen)
         for name, stage in self.stages.items():
             text = stage.vocabulary.text if stage.vocabulary else []
             check_names(f"stages.{name}", {*stage.train} - {PSEUDO} | {*stage.dev, *text}, self.corpora)

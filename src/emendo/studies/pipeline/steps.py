@@ -37,6 +37,7 @@ class Prepare(Section):
     root: Path = Field(exclude=True)
     options: dict[str, Any]
     """How the corpus is read, and the digests of its files."""
+    near: tuple[Path, ...] = ()
 
 
 class Benchmark(Section):
