@@ -22,18 +22,18 @@ Choice = Callable[[Tensor, int], tuple[Tensor, Tensor]]
 BLOCK = 32  # It divides the usual sizes of vocabulary, so their scores need no padding.
 
 
-def in_blocks(scores: Tensor) -> Tensor:
-    """[batch, candidates] -> [batch, blocks, BLOCK]. Whole blocks are far quicker to rule out than scores."""
-    if spare := -scores.size(1) % BLOCK:
+def in_blocks(scores: Tensor, size: int) -> Tensor:
+    """[batch, candidates] -> [batch, blocks, size]. Whole blocks are far quicker to rule out than scores."""
+    if spare := -scores.size(1) % size:
         scores = F.pad(scores, (0, spare), value=-math.inf)
-    return scores.view(len(scores), -1, BLOCK)
+    return scores.view(len(scores), -1, size)
 
 
 def best(
     scores: Tensor, k: int, beta: float = 0, rng: torch.Generator | None = None
 ) -> tuple[Tensor, Tensor]:
     """The `Choice` of the k highest of score + rβ."""
-    blocks = in_blocks(scores)
+    blocks = in_blocks(scores, BLOCK)
     peaks = blocks.amax(2)  # [batch, blocks]
     rows, row_of = blocks.flatten(0, 1), torch.arange(peaks.numel(), device=peaks.device).view_as(peaks)
     if beta:
