@@ -17,6 +17,7 @@ from workloads import essay_sentences
 import emendo
 from emendo.models.export.graph import Graph
 from emendo.models.export.shortlist import COMMON
+from emendo.models.export.sketches import RANK
 from emendo.runtime.cores import usable_cores
 from emendo.runtime.graphs import Graphs
 
@@ -48,18 +49,23 @@ def counting(settings: dict, products: list[int]) -> None:
     attention, forward = 2 * width**2, 2 * width * settings["decoder_ffn_dim"]
     encoded = settings["encoder_layers"] * (2 * attention + forward) + layers * attention
     drafted, doubted = layers * (3 * attention + forward) + width * COMMON, width * settings["vocab_size"]
-    encode, decode = Graphs.encode, Graphs.decode
+    sketched = RANK * width * (2 + 2 * layers)
+    encode, sketch, decode = Graphs.encode, Graphs.sketch, Graphs.decode
 
     def counted_encode(graphs, sources, out):
         products.append(encoded * sum(map(len, sources)))
         return encode(graphs, sources, out)
+
+    def counted_sketch(graphs, copied, *caches):
+        products.append(sketched * sum(map(len, copied)))
+        sketch(graphs, copied, *caches)
 
     def counted_decode(*arguments):
         rows = decode(*arguments)
         products.append(drafted * len(rows) + doubted * sum(row is not None for row in rows))
         return rows
 
-    Graphs.encode, Graphs.decode = counted_encode, counted_decode
+    Graphs.encode, Graphs.sketch, Graphs.decode = counted_encode, counted_sketch, counted_decode
 
 
 def main() -> None:

@@ -81,6 +81,11 @@ def test_stages_are_averaged(trained, tmp_path):
         export(trained, tmp_path / "mixed", averaged_with=[EMBEDDED])
 
 
+def test_an_exported_model_is_not_rounded_a_second_time(exported, tmp_path):
+    export(exported, tmp_path / "again")
+    assert load_description(tmp_path / "again").checksums == load_description(exported).checksums
+
+
 def test_export_overwrites_nothing(trained, exported):
     with pytest.raises(EmendoError, match="already exists"):
         export(trained, exported)

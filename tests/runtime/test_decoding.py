@@ -15,13 +15,15 @@ SPECIAL = SpecialTokens(start=0, end=1, pad=2)
 sequences = st.lists(st.integers(3, 8), max_size=20).map(lambda tokens: [*tokens, SPECIAL.end])
 
 
-def decode(source, write, length, suspects=None):
-    """Decode with a model that is a function from the output so far, and a guess, to a token or None."""
-    decoding, steps = Decoding(source, Hints(), SPECIAL, 1000, Search(token_cost=0.9)), 0
-    decoding.begin([float(suspects is None or place in suspects) for place in range(len(source))])
+def decode(source, write, length, suspects=None, sketches=True):
+    """Decode with a model that is a function from the rows that it attends to, to a token or None."""
+    decoding, steps, cache = Decoding(source, Hints(), SPECIAL, 1000, Search(token_cost=0.08)), 0, {}
+    decoding.begin([0.09 * (suspects is None or place in suspects) for place in range(len(source))], sketches)
     while not decoding.finished:
-        draft, done = decoding.draft(length, waste=length), decoding.output.tokens
-        tokens = [write(done + draft.guesses[:row], guess) for row, guess in enumerate(draft.guesses)]
+        draft = decoding.draft(length, waste=length)
+        assert sketches or not draft.copied
+        cache |= {row.position: (row, row in draft.copied) for row in draft.checked + draft.copied}
+        tokens = [write([cache[seen] for seen in range(row.position + 1)]) for row in draft.checked]
         decoding.accept(draft, [None if token is None else np.eye(100)[token] for token in tokens])
         steps += 1
     return decoding.output.tokens, steps
@@ -29,7 +31,8 @@ def decode(source, write, length, suspects=None):
 
 def writing(target):
     """It writes junk once it has been fed anything else."""
-    return lambda prefix, _: target[len(prefix)] if prefix == target[:-1][: len(prefix)] else 99
+    inputs = [SPECIAL.start, *target[:-1]]
+    return lambda rows: target[len(rows) - 1] if [r.previous for r, _ in rows] == inputs[: len(rows)] else 99
 
 
 @given(sequences, sequences, st.integers(1, 30))
@@ -37,12 +40,17 @@ def test_any_draft_gives_the_greedy_output(source, target, length):
     assert decode(source, writing(target), length)[0] == target[: output_limit(len(source))]
 
 
-@given(sequences, st.integers(2, 30), st.integers(), st.sets(st.integers(0, 20)))
-def test_with_the_short_cuts_too_the_output_does_not_depend_on_the_drafts(source, length, seed, suspects):
-    def write(prefix, guess):
-        return Random(f"{seed} {prefix} {guess}").choice([None, None, None, 9, guess, *source[:2]])
+@given(sequences, st.integers(2, 30), st.integers(), st.sets(st.integers(0, 20)), st.booleans())
+def test_with_the_short_cuts_too_the_output_does_not_depend_on_the_drafts(
+    source, length, seed, suspects, sketches
+):
+    def write(rows):
+        return Random(f"{seed} {rows}").choice([None, None, None, 9, rows[-1][0].guess, *source[:2]])
 
-    assert decode(source, write, length, suspects)[0] == decode(source, write, 1, suspects)[0]
+    assert (
+        decode(source, write, length, suspects, sketches)[0]
+        == decode(source, write, 1, suspects, sketches)[0]
+    )
 
 
 @pytest.mark.parametrize(
@@ -50,20 +58,39 @@ def test_with_the_short_cuts_too_the_output_does_not_depend_on_the_drafts(source
     [
         ([], [9, 4, 5, 6, 7, 8], [3, 4, 5, 6, 7, 8]),
         ([5], [3, 4, 5, 6, 7, 9], [3, 4, 5, 6, 7, 8]),
-        ([1], [9, 4, 5, 6, 7, 9], [9, 4, 5, 6, 7, 8]),
+        ([0], [9, 4, 5, 6, 7, 9], [9, 4, 5, 6, 7, 8]),
         ([0], [9, 10, 11, 12, 7, 8], [9, 10, 11, 12, 7, 8]),
         ([0], [4, 5, 6, 7, 8, 3], [4, 5, 6, 7, 8, 3]),
     ],
     ids=["nothing suspect", "a suspect too far off", "a trusted end", "a long edit", "a word that moves far"],
 )
-def test_the_decoder_stops_where_it_is_not_worth_its_cost_but_never_within_an_edit(suspects, target, output):
+def test_what_is_not_worth_its_cost_is_copied_but_never_within_an_edit(suspects, target, output):
     assert decode([3, 4, 5, 6, 7, 8, 1], writing([*target, 1]), 30, suspects)[0] == [*output, 1]
+
+
+@pytest.mark.parametrize(
+    ("sketches", "chance", "checked"),
+    [
+        (True, 0.05, [4, 6]),
+        (True, 0.2, [3, 4, 6]),
+        (True, 0.5, [0, 1, 2, 3, 4, 6]),
+        (False, 0.05, [*range(7)]),
+    ],
+)
+def test_sketches_spare_the_decoder_sound_tokens_unless_an_edit_is_likely_to_follow(
+    sketches, chance, checked
+):
+    decoding = Decoding([3, 4, 5, 6, 7, 8, 9, 10, 1], Hints(), SPECIAL, 1000, Search(token_cost=0.01))
+    decoding.begin([0, 0, 0, 0, chance, 0, 0.02, 0, 0], sketches)
+    draft = decoding.draft(30, waste=30)
+    assert [row.place for row in draft.checked] == checked
+    assert sorted(row.position for row in draft.checked + draft.copied) == [*range(7)]
 
 
 @pytest.mark.parametrize(("copy_weight", "token", "probability"), [(1, 3, 0.6), (0.5, 4, 0.4)])
 def test_a_lighter_copy_loses_to_a_likely_edit(copy_weight, token, probability):
     decoding = Decoding([3, 1], Hints(), SPECIAL, 1000, Search(copy_weight=copy_weight))
-    decoding.begin([0, 0])
+    decoding.begin([0, 0], sketches=True)
     decoding.accept(decoding.draft(1, 0), [np.array([0, 0, 0, 0.6, 0.4])])
     assert decoding.output == ([token], [pytest.approx(np.log(probability))])
 

@@ -11,9 +11,9 @@ from emendo.runtime.drafts import Decoding
 from emendo.runtime.graphs import Graphs, whole_vectors
 
 # Larger batches are hardly quicker, and each row takes memory for a score of every token.
-BATCH_TOKENS, MOST_SENTENCES = 384, 12
-# What one more step costs, in rows, since it reads all the weights again.
-ROWS_A_STEP = 12
+BATCH_TOKENS, MOST_SENTENCES = 640, 24
+# What one more step costs, in rows, since it reads the weights again, and each sentence's keys and values.
+ROWS_A_STEP, ROWS_A_SENTENCE = 8, 0.1
 # Attention pads every draft to the longest.
 GRID_CELLS, LONG_ENOUGH = 128, 24
 
@@ -25,8 +25,9 @@ class RunningBatch:
         self._graphs, self._drafts = graphs, drafts
         self._going: list[Decoding] = []
         heads = settings["decoder_attention_heads"]
-        empty = 2 * settings["decoder_layers"], 0, heads, 0, settings["d_model"] // heads
-        self._source, self._own = np.zeros(empty, np.float32), np.zeros(empty, np.float32)
+        tensors, empty = 2 * settings["decoder_layers"], (0, heads, 0, settings["d_model"] // heads)
+        self._source = np.zeros((tensors + graphs.has_sketches, *empty), np.float32)
+        self._own = np.zeros((tensors, *empty), np.float32)
 
     def drain(self, waiting: deque[Decoding]) -> None:
         """Decode all of `waiting`, which has the longest first and may be shared with other batches."""
@@ -56,7 +57,7 @@ class RunningBatch:
         new = going[before:]
         suspicions = self._graphs.encode([one.source for one in new], self._source[:, before : len(going)])
         for decoding, suspicion in zip(new, suspicions, strict=True):
-            decoding.begin(suspicion)
+            decoding.begin(suspicion, self._graphs.has_sketches)
         return True
 
     def _capacity(self) -> int:
@@ -68,15 +69,15 @@ class RunningBatch:
     def _step(self) -> None:
         going = self._going
         longest = max(GRID_CELLS // len(going), LONG_ENOUGH) if self._drafts else 1
-        drafts = [decoding.draft(longest, ROWS_A_STEP / len(going)) for decoding in going]
-        starts = np.array([len(decoding.output.tokens) for decoding in going])
+        drafts = [decoding.draft(longest, ROWS_A_STEP / len(going) + ROWS_A_SENTENCE) for decoding in going]
         lengths = np.array([len(decoding.source) for decoding in going])
-        if (needed := max(starts + [len(draft.tokens) for draft in drafts])) > self._own.shape[3]:
+        if (needed := max(draft.checked[-1].position + 1 for draft in drafts)) > self._own.shape[3]:
             self._own = _resized(self._own, self._own.shape[1], whole_vectors(needed))
         caches = self._source[:, : len(going)], self._own[:, : len(going)]
-        distributions = iter(self._graphs.decode(drafts, starts, lengths, *caches))
+        self._graphs.sketch([draft.copied for draft in drafts], *caches)
+        distributions = iter(self._graphs.decode([draft.checked for draft in drafts], lengths, *caches))
         for decoding, draft in zip(going, drafts, strict=True):
-            decoding.accept(draft, list(islice(distributions, len(draft.tokens))))
+            decoding.accept(draft, list(islice(distributions, len(draft.checked))))
 
     def _retire(self) -> None:
         """The last sentence moves into each finished one's slot, so that the slots in use stay together."""

@@ -10,8 +10,8 @@ from tokenizers import Tokenizer
 from emendo.errors import EmendoError
 from emendo.files import write_bytes
 
-FORMAT_VERSION = 3
-"""The same as before, but that version 2 exports no detector, and version 1 has no shortlist either."""
+FORMAT_VERSION = 4
+"""Earlier exports lack a short cut each: version 3 sketches, 2 also the detector, 1 also the shortlist."""
 DESCRIPTION = "emendo.json"
 TOKENIZER = "tokenizer.json"
 DETECTOR = "detector.safetensors"

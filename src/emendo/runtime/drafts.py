@@ -2,12 +2,11 @@
 
 The decoder checks several drafted tokens at once, and keeps its own choices up to and including the first
 that differs from the draft. Each of those follows only tokens that it chose itself, so a poor draft costs
-time and nothing else.
+time and nothing else. A token that is not worth checking is copied.
 """
 
 import math
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ import numpy as np
 from emendo.runtime.description import SpecialTokens
 from emendo.runtime.engine import Hypothesis, output_limit
 from emendo.runtime.hints import Hints
+from emendo.runtime.trust import DOUBTFUL, trusted
 
 # How far around the point of departure an output may rejoin its source.
 LOOK_BACK, LOOK_AHEAD = 2, 8
@@ -22,10 +22,6 @@ LOOK_BACK, LOOK_AHEAD = 2, 8
 SETTLING = 2
 # How often a guess fails after a new token, or at an odd article.
 UNSURE = 0.7
-# A token as suspect as this gets the whole vocabulary, since its correction may be on no shortlist.
-DOUBTFUL = 0.1
-# A sentence of fewer tokens has them cheaper: a lone error in it stands out, and it takes little time.
-SHORT = 32
 
 
 class Search(NamedTuple):
@@ -36,15 +32,25 @@ class Search(NamedTuple):
     copy_weight: float = 1
     """What the probability of copying counts for, beside that of any other token."""
     token_cost: float = 0
-    """The chance of an edit that is worth a token's decoding. An end that is not worth its cost is copied."""
+    """The chance of an edit that is worth a token's decoding."""
+
+
+class Row(NamedTuple):
+    """The choice of one token of an output."""
+
+    position: int
+    previous: int
+    """The decoder's input."""
+    place: int
+    """Where the guess is in the source."""
+    guess: int
+    margin: float
 
 
 class Draft(NamedTuple):
-    tokens: list[int]
-    """The decoder's inputs: the last token written, then the guesses but the last."""
-    guesses: list[int]
-    """The source token that should follow each."""
-    margins: list[float]
+    checked: list[Row]
+    copied: list[Row]
+    """Rows before the last checked one that the decoder is spared. It attends to their sketches."""
 
 
 class Decoding:
@@ -60,48 +66,55 @@ class Decoding:
         self._in_step = True
         """Whether the last token written is one of the source's."""
         self._next = 0
+        self._copies = 0
+        """How many tokens have been copied since the last check."""
 
     @property
     def finished(self) -> bool:
         return len(self.output.tokens) >= self.limit or self.output.tokens[-1:] == [self.special.end]
 
-    def begin(self, suspicion: Sequence[float]) -> None:
-        """Take in how likely the output is to leave the source at each token."""
+    def begin(self, suspicion: Sequence[float], sketches: bool) -> None:
+        """Take in how likely the output is to leave the source at each token, and whether it has sketches."""
         pieces, articles = self._hints
         self._suspicion = [UNSURE if place in articles else chance for place, chance in enumerate(suspicion)]
-        cost = self.search.token_cost * min(1, len(self.source) / SHORT)
-        gains = accumulate((chance - cost for chance in self._suspicion), initial=0)
-        _, self._trusted = max((gain, place) for place, gain in enumerate(gains))
-        """Where the end that needs no decoder starts."""
+        # These get the whole vocabulary, since their corrections may be on no shortlist.
         self._margins = [
             math.inf if place in pieces or chance >= DOUBTFUL else self.search.margin
             for place, chance in enumerate(self._suspicion)
         ]
-        self._copy_if_trusted()
+        self._sketches = sketches
+        self._trusted = trusted(self._suspicion, self.search.token_cost, sketches)
+        self._copy_what_is_trusted()
 
     def draft(self, longest: int, waste: float) -> Draft:
-        """The longest draft of which no more than `waste` tokens are expected to be thrown away."""
-        written, start = self.output.tokens, self._next
-        last = min(start + longest, start + self.limit - len(written), self._trusted)
-        stop, holds = start + 1, 1 - (self._suspicion[start] if self._in_step else UNSURE)
-        while stop < last and (waste := waste - (1 - holds)) > 0:
-            holds *= 1 - self._suspicion[stop]
-            stop += 1
-        guesses, first = self.source[start:stop], written[-1] if written else self.special.start
-        return Draft([first, *guesses[:-1]], guesses, self._margins[start:stop])
+        """The longest draft of which no more than `waste` checks are expected to be thrown away."""
+        start, shift = self._next, len(self.output.tokens) - self._next
+        places, holds = [start], 1 - (self._suspicion[start] if self._in_step else UNSURE)
+        for place in range(start + 1, min(len(self.source), self.limit - shift)):
+            if not self._trusted[place]:
+                if len(places) == longest or (waste := waste - (1 - holds)) <= 0:
+                    break
+                holds *= 1 - self._suspicion[place]
+                places.append(place)
+        inputs = [self.special.start, *self.output.tokens, *self.source[start:]]
+        draft = Draft([], [])
+        for place in range(start - self._copies, places[-1] + 1):
+            row = Row(place + shift, inputs[place + shift], place, self.source[place], self._margins[place])
+            (draft.checked if place in places else draft.copied).append(row)
+        return draft
 
     def accept(self, draft: Draft, distributions: Sequence[np.ndarray | None]) -> None:
-        """Choose a token after each of the draft's, for as long as it held. None means a sure guess."""
-        for place, (guess, chances) in enumerate(zip(draft.guesses, distributions, strict=True), self._next):
-            if place != self._next:  # Another draft would have made another guess here.
-                break
-            token = guess if chances is None else self._choice(guess, chances)
+        """Choose a token at each of the draft's checks, for as long as it held. None means a sure guess."""
+        for row, chances in zip(draft.checked, distributions, strict=True):
+            if (row.place, row.position) != (self._next, len(self.output.tokens)):
+                break  # Another draft would have made another guess here.
+            token = row.guess if chances is None else self._choice(row.guess, chances)
             self.output.tokens.append(token)
             self.output.log_probs.append(0.0 if chances is None else math.log(chances[token]))
             self._follow(token)
-            if token != guess or self._next >= self._trusted:
+            self._copy_what_is_trusted()
+            if token != row.guess:
                 break
-        self._copy_if_trusted()
 
     def _choice(self, guess: int, chances: np.ndarray) -> int:
         if self._in_step and self.search.copy_weight != 1:
@@ -114,16 +127,19 @@ class Decoding:
         due, size = max(self._next - (not self._in_step), 0), len(self.source)
         nearby = [*range(due, min(due + LOOK_AHEAD, size)), *range(max(due - LOOK_BACK, 0), due)]
         match = next((index for index in nearby if self.source[index] == token), None)
-        following = (due if match is None else match) + 1
+        following = min((due if match is None else match) + 1, size - 1)
         if match != self._next:
             # Words that were passed over may be on their way to anywhere later in the sentence.
             passed_over = self._in_step and match is not None and match > due
-            self._trusted = size if passed_over else min(max(self._trusted, following + SETTLING), size)
-        self._in_step = match is not None
-        self._next = min(following, size - 1)
+            stop = size if passed_over else min(following + SETTLING, size)
+            for place in range(following if self._sketches else 0, stop):
+                self._trusted[place] = False
+        self._in_step, self._next = match is not None, following
 
-    def _copy_if_trusted(self) -> None:
-        if self._next >= self._trusted and not self.finished:
-            rest = self.source[self._next :][: self.limit - len(self.output.tokens)]
-            self.output.tokens.extend(rest)
-            self.output.log_probs.extend([0.0] * len(rest))
+    def _copy_what_is_trusted(self) -> None:
+        self._copies = 0
+        while not self.finished and self._trusted[self._next]:
+            self.output.tokens.append(self.source[self._next])
+            self.output.log_probs.append(0.0)
+            self._copies += 1
+            self._next += 1

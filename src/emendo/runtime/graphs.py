@@ -1,14 +1,17 @@
-"""An exported model's two ONNX graphs, and the form in which they take a batch."""
+"""An exported model's ONNX graphs, and the form in which they take a batch."""
 
+from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import chain, islice, repeat
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
 
-from emendo.runtime.drafts import Draft
+from emendo.runtime.drafts import Row
 
-ENCODER, DECODER = "encoder.onnx", "decoder.onnx"
+ENCODER, DECODER, SKETCHER = "encoder.onnx", "decoder.onnx", "sketcher.onnx"
+PROVIDERS = ["CPUExecutionProvider"]
 # Attention's sums run in vector lanes. Padded to whole vectors they round alike in any batch.
 LANES = 16
 # For a model with no detector. Every token is then worth decoding.
@@ -21,7 +24,10 @@ def whole_vectors(length: int) -> int:
 
 
 class Graphs:
-    """Keys and values are [tensors, batch, heads, positions, size], with two tensors a decoder layer."""
+    """Keys and values are [tensors, batch, heads, positions, size], with two tensors a decoder layer.
+
+    A model with sketches has one more for its sources: the encoder's states, cut up in the same way.
+    """
 
     def __init__(self, folder: Path, threads: int) -> None:
         options = onnxruntime.SessionOptions()
@@ -31,53 +37,61 @@ class Graphs:
         options.enable_mem_pattern = options.enable_cpu_mem_arena = False
         # Idle workers would otherwise spin on the cores that the other graph, or another program, needs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._encoder, self._decoder = (
-            onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
-            for name in (ENCODER, DECODER)
-        )
+        session = partial(onnxruntime.InferenceSession, sess_options=options, providers=PROVIDERS)
+        self._encoder, self._decoder = session(folder / ENCODER), session(folder / DECODER)
         outputs = [output.name for output in self._encoder.get_outputs()]
         self._names = [name.removeprefix("source_") for name in outputs if name.startswith("source_")]
+        self.has_sketches = "states" in self._names
+        self._sketcher = session(folder / SKETCHER) if self.has_sketches else None
         self._has_shortlist = any(given.name == "guesses" for given in self._decoder.get_inputs())
 
     def encode(self, sources: list[list[int]], out: np.ndarray) -> list[list[float]]:
         """Write the sources' keys and values to `out`, and return how suspect each of their tokens is."""
         lengths, width = np.array([len(source) for source in sources]), out.shape[3]
-        inputs, _ = _rows(sources, np.zeros_like(lengths), width)
+        inputs, _ = _on_grid(sources, (range(len(source)) for source in sources), width)
         inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), width)
         detected = _run(self._encoder, inputs, self._named("source_", out))
         suspicion = iter(detected[0].ravel().tolist()) if detected else repeat(USUAL_SUSPICION)
         return [list(islice(suspicion, len(source))) for source in sources]
 
+    def sketch(self, copied: Sequence[list[Row]], source: np.ndarray, own: np.ndarray) -> None:
+        """Write to `own`, roughly, the keys and values that each sentence's `copied` rows would have."""
+        rows = [
+            (slot, row.position, row.previous, row.place) for slot, some in enumerate(copied) for row in some
+        ]
+        if not (rows and self._sketcher):
+            return
+        slots, positions, tokens, places = np.array(rows, np.int64).T.copy()
+        states = source[-1, slots, :, np.maximum(places - 1, 0)].reshape(len(rows), -1)
+        (sketches,) = self._sketcher.run(None, {"tokens": tokens, "positions": positions, "states": states})
+        own[:, slots, :, positions] = sketches.reshape(len(rows), len(own), own.shape[2], -1)
+
     def decode(
-        self,
-        drafts: list[Draft],
-        starts: np.ndarray,
-        lengths: np.ndarray,
-        source: np.ndarray,
-        own: np.ndarray,
+        self, checked: Sequence[list[Row]], lengths: np.ndarray, source: np.ndarray, own: np.ndarray
     ) -> list[np.ndarray | None]:
-        """The distribution after each token of the drafts, which begin at `starts`; None for a sure guess.
+        """The distribution at each of the sentences' rows; None for a sure guess.
 
         Their keys and values go into `own`, over those of any rejected draft. `lengths` are the sources'.
         """
         # A product with one row goes to another kernel, which rounds differently.
-        width = max(2, *(len(draft.tokens) for draft in drafts))
-        inputs, sentences = _rows([draft.tokens for draft in drafts], starts, width)
+        width = max(2, *map(len, checked))
+        tokens = [[row.previous for row in rows] for rows in checked]
+        inputs, sentences = _on_grid(tokens, ([row.position for row in rows] for rows in checked), width)
         slots = sentences[:, None], np.arange(own.shape[2]), inputs["positions"][:, None]
         inputs["slots"] = np.stack(np.broadcast_arrays(*slots), -1)
-        inputs["mask"] = _mask(starts[:, None] + np.arange(width) + 1, own.shape[3])
+        inputs["mask"] = _mask(inputs["positions"][inputs["grid"]] + 1, own.shape[3])
         inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), source.shape[3])
-        inputs |= self._named("source_", source) | self._named("", own)
+        inputs |= self._named("source_", source[: len(own)]) | self._named("", own)
         if not self._has_shortlist:
             return list(_run(self._decoder, inputs, self._named("new_", own))[0])
-        inputs["guesses"] = np.concatenate([draft.guesses for draft in drafts], dtype=np.int64)
-        inputs["margins"] = np.concatenate([draft.margins for draft in drafts], dtype=np.float32)
+        inputs["guesses"] = np.array([row.guess for row in chain(*checked)], np.int64)
+        inputs["margins"] = np.array([row.margin for row in chain(*checked)], np.float32)
         probabilities, doubted = _run(self._decoder, inputs, self._named("new_", own))
-        rows = iter(probabilities)
-        return [next(rows) if doubt else None for doubt in doubted.tolist()]
+        distributions = iter(probabilities)
+        return [next(distributions) if doubt else None for doubt in doubted.tolist()]
 
     def _named(self, prefix: str, tensors: np.ndarray) -> dict[str, np.ndarray]:
-        return {prefix + name: tensor for name, tensor in zip(self._names, tensors, strict=True)}
+        return {prefix + name: tensor for name, tensor in zip(self._names, tensors, strict=False)}
 
 
 def _run(
@@ -96,15 +110,15 @@ def _run(
     return [value.numpy() for value in binding.get_outputs()[: len(others)]]
 
 
-def _rows(
-    sequences: list[list[int]], starts: np.ndarray, width: int
+def _on_grid(
+    sequences: list[list[int]], positions: Iterable[Iterable[int]], width: int
 ) -> tuple[dict[str, np.ndarray], np.ndarray]:
     """Sequences as the graphs' rows, on a grid `width` wide; and the sequence that each row is from."""
     filled = np.arange(width) < np.array([len(sequence) for sequence in sequences])[:, None]
     sentences, columns = filled.nonzero()
     inputs = {
         "tokens": np.fromiter(chain.from_iterable(sequences), np.int64),
-        "positions": starts[sentences] + columns,
+        "positions": np.fromiter(chain.from_iterable(positions), np.int64),
         "cells": sentences * width + columns,
         "grid": filled.cumsum().reshape(filled.shape) - 1,
     }

@@ -1,4 +1,4 @@
-"""BART as two ONNX graphs.
+"""BART as ONNX graphs.
 
 The tokens of all the sentences in a batch are one list of rows, so no product is spent on padding. Attention
 alone sees a padded grid: `grid` gives the row in each cell of it, and `cells` the cell of each row.
@@ -7,6 +7,7 @@ What is computed from the inputs alone is asked for again in each layer, and ONN
 """
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from onnx import ModelProto, TensorProto
 
 from emendo.models.export.graph import Graph
 from emendo.models.export.shortlist import COMMON
-from emendo.models.export.weights import Stored
+from emendo.models.export.weights import SKETCH, Stored
 
 FLOAT = TensorProto.FLOAT
 POSITION_OFFSET = 2
@@ -25,7 +26,7 @@ GELU_DIP = 0.17
 
 
 def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelProto:
-    """Sources in; out, each decoder layer's keys and values for them, and any detector's suspicion."""
+    """Sources in; out, each decoder layer's keys and values for them, and what the short cuts need."""
     bart = _Stack(stored, settings, "encoder")
     g, x = bart.g, bart.embedded()
     mask = g.input("source_mask", ["batch", 1, "queries", "keys"], FLOAT)
@@ -33,14 +34,24 @@ def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelP
         query, key, value = bart.on_grid(bart.linear(x, f"{layer}.self_attn.qkv"), 3, bart.heads)
         x = bart.attended(x, f"{layer}.self_attn", query, key, value, mask)
         x = bart.fed_forward(x, layer)
-    if settings["detector"]:
-        g.output("suspicion", g("Sigmoid", bart.two_layers(x, "detector")))
     heads = settings["decoder_attention_heads"]
     for number in range(settings["decoder_layers"]):
         parts = bart.on_grid(bart.linear(x, f"decoder.layers.{number}.encoder_attn.kv"), 2, heads)
         for name, part in zip(("keys", "values"), parts, strict=True):
             g.output(f"source_{name}.{number}", part)
+    if settings["detector"]:
+        g.output("suspicion", g("Sigmoid", bart.two_layers(x, "detector")))
+        g.output("source_states", *bart.on_grid(x, 1, heads))
     return g.model("encoder")
+
+
+def sketcher_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelProto:
+    """Copied tokens and their encoder states in; out, every layer's keys and values, roughly."""
+    bart = _Stack(stored, settings, "decoder")
+    g = bart.g
+    x = g("Concat", bart.embedded(), g.input("states", ["rows", bart.width], FLOAT), axis=1)
+    g.output("sketches", bart.linear(bart.linear(x, f"{SKETCH}.down"), f"{SKETCH}.up"))
+    return g.model("sketcher")
 
 
 def decoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelProto:
@@ -82,11 +93,16 @@ class _Stack:
         self.width = settings["d_model"]
         self.embedding_scale = self.width**0.5 if settings["scale_embedding"] else 1.0
         self.layers = [f"{side}.layers.{number}" for number in range(settings[f"{side}_layers"])]
-        self.tokens, self.positions, self.cells = (
-            self.g.input(name, ["rows"]) for name in ("tokens", "positions", "cells")
-        )
-        self.grid = self.g.input("grid", ["batch", "queries"])
+        self.tokens, self.positions = (self.g.input(name, ["rows"]) for name in ("tokens", "positions"))
         self.common = min(COMMON, settings["vocab_size"])
+
+    @cached_property
+    def grid(self) -> str:
+        return self.g.input("grid", ["batch", "queries"])
+
+    @cached_property
+    def cells(self) -> str:
+        return self.g.input("cells", ["rows"])
 
     def embedded(self) -> str:
         g = self.g

@@ -1,6 +1,8 @@
 """Measuring the inputs of each linear layer, whose few huge channels would swamp an 8-bit scale."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import torch
@@ -8,7 +10,9 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from emendo.models.folder import Model
+from emendo.models.hardware import has_bf16
 
+BATCH_TOKENS, LONGEST = 1024, 128
 # The huge channels are the same ones whatever the text, so a little of it finds them.
 SENTENCES = [
     "Yesterday me and my friends goes to the cinema, but the film was very bored.",
@@ -31,6 +35,15 @@ class Range(NamedTuple):
 
     mean: Tensor
     spread: Tensor
+
+
+def reading(model: Model, sentences: Iterable[str]) -> Iterator[Tensor]:
+    """Batches of sources of one length. Until the last, the model runs in bf16 where that is quicker."""
+    longest = min(LONGEST, model.description.settings["max_position_embeddings"])
+    sources = (model.tokenizer.encode(sentence).ids for sentence in dict.fromkeys(sentences))
+    with torch.autocast("cpu", enabled=has_bf16(torch.device("cpu"))):
+        for length, alike in groupby(sorted((ids for ids in sources if len(ids) <= longest), key=len), len):
+            yield from torch.tensor(list(alike)).split(BATCH_TOKENS // length)
 
 
 def copying(model: Model, source: Tensor) -> tuple[Tensor, Tensor]:

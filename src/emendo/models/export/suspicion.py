@@ -1,10 +1,9 @@
-"""Teaching the detector to foresee where the model's own decoder will leave its source.
+"""Teaching a detector to foresee where the model's own decoder will leave its source.
 
 A detector that has learnt from gold corrections also marks the many errors that the decoder would miss.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
 import torch
 import torch.nn.functional as F
@@ -12,18 +11,17 @@ from torch import Tensor
 
 from emendo.errors import EmendoError
 from emendo.models.detector import Detector
-from emendo.models.export.calibration import copying
+from emendo.models.export.calibration import copying, reading
 from emendo.models.folder import Model
-from emendo.models.hardware import has_bf16
 
-BATCH_TOKENS, LONGEST = 1024, 128
-EPOCHS, RATE, LESSON_TOKENS = 3, 1.5e-3, 1024
+EPOCHS, RATE, LESSON_TOKENS = 4, 1e-3, 1024
+DROPOUT, WEIGHT_DECAY = 0.2, 0.3
 # From fewer errors, the detector would learn the sample by heart, and trust what it should not.
 FEWEST_ERRORS = 1000
 
 
 def fit_detector(model: Model, sentences: Iterable[str]) -> None:
-    """Fit the model's detector, or a new one."""
+    """Give the model a new detector."""
     batches = list(_read(model, sentences))
     if (errors := sum(int((rivals > 0.5).sum()) for _, rivals in batches)) < FEWEST_ERRORS:
         raise EmendoError(
@@ -32,30 +30,32 @@ def fit_detector(model: Model, sentences: Iterable[str]) -> None:
     states, rivals = map(torch.cat, zip(*batches, strict=True))
     with torch.random.fork_rng([]):
         torch.manual_seed(0)
-        model.network.detector = model.network.detector or Detector(states.size(1))
         # Squared, so that a doubt with no likely answer counts for little.
-        _teach(model.network.detector, states, rivals.square())
+        model.network.detector = _taught(states, rivals.square())
 
 
 @torch.no_grad()
 def _read(model: Model, sentences: Iterable[str]) -> Iterator[tuple[Tensor, Tensor]]:
     """For each token, its state, and the probability of the likeliest other after the source so far."""
-    longest = min(LONGEST, model.description.settings["max_position_embeddings"])
-    sources = (model.tokenizer.encode(sentence).ids for sentence in dict.fromkeys(sentences))
-    with torch.autocast("cpu", enabled=has_bf16(torch.device("cpu"))):
-        for length, alike in groupby(sorted((ids for ids in sources if len(ids) <= longest), key=len), len):
-            for source in torch.tensor(list(alike)).split(BATCH_TOKENS // length):
-                encoded, decoded = copying(model, source)
-                rivals = model.network.logits(decoded).softmax(2).scatter_(2, source[..., None], 0).amax(2)
-                yield encoded.flatten(0, 1).half(), rivals.flatten().float()
+    for source in reading(model, sentences):
+        encoded, decoded = copying(model, source)
+        rivals = model.network.logits(decoded).softmax(2).scatter_(2, source[..., None], 0).amax(2)
+        yield encoded.flatten(0, 1).half(), rivals.flatten().float()
 
 
-def _teach(detector: Detector, states: Tensor, labels: Tensor) -> None:
+def _taught(states: Tensor, labels: Tensor) -> Detector:
+    """It learns on standardised states, since a few huge channels would drown the rest."""
     lessons = [rows for _ in range(EPOCHS) for rows in torch.randperm(len(states)).split(LESSON_TOKENS)]
-    optimizer = torch.optim.AdamW(detector.parameters(), RATE, weight_decay=0.05)
+    spread, mean = torch.std_mean(states[torch.cat(lessons[:10])].float(), 0)
+    detector = Detector(states.size(1), DROPOUT)
+    detector.fc2.bias.data.copy_(labels.mean().logit())
+    optimizer = torch.optim.AdamW(detector.parameters(), RATE, weight_decay=WEIGHT_DECAY)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(lessons))
     for rows in lessons:
-        F.binary_cross_entropy_with_logits(detector(states[rows].float()), labels[rows]).backward()
+        F.binary_cross_entropy_with_logits(detector((states[rows] - mean) / spread), labels[rows]).backward()
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
+    detector.fc1.weight.data /= spread
+    detector.fc1.bias.data -= detector.fc1.weight.data @ mean
+    return detector.eval()

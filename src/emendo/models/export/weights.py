@@ -27,6 +27,9 @@ SHARD_BYTES = 45_000_000
 ROOT = "network.model."
 TIED = [f"{ROOT}{name}.weight" for name in ("shared", "encoder.embed_tokens", "decoder.embed_tokens")]
 OUTPUT_WEIGHT, OUTPUT_BIAS = "network.lm_head.weight", "network.final_logits_bias"
+SKETCH = "sketch"
+# These share a small file, so that new ones leave the large files as they are.
+SHORT_CUTS = "detector.", f"{SKETCH}."
 PARTS = "weight", "scale", "centre", "gain", "bias"
 
 
@@ -60,14 +63,12 @@ def quantized(
     tensors |= {name.removeprefix(ROOT): value.half() for name, value in state.items() if "positions" in name}
     for name, members in _fused_layers(settings):
         weight, bias = (torch.cat([state[f"{m}.{part}"] for m in members]) for part in ("weight", "bias"))
-        tensors |= _quantized_layer(name, weight, bias, ranges[members[0]])
-        tensors[f"{name}.weight"] = tensors[f"{name}.weight"].T
+        tensors |= quantized_layer(name, weight, bias, ranges[members[0]])
     tensors["neighbours"] = neighbours(state[TIED[0]])
-    # One row a token, since the same matrix is the table of embeddings.
-    return tensors | _quantized_layer("logits", state[TIED[0]], state[OUTPUT_BIAS][0], ranges["logits"])
+    return tensors | quantized_layer("logits", state[TIED[0]], state[OUTPUT_BIAS][0], ranges["logits"])
 
 
-def _quantized_layer(name: str, weight: Tensor, bias: Tensor, inputs: Range) -> dict[str, Tensor]:
+def quantized_layer(name: str, weight: Tensor, bias: Tensor, inputs: Range) -> dict[str, Tensor]:
     spread = inputs.spread.clamp(min=inputs.spread.median().item() + 1e-6)
     gain = (weight.square().mean(0).sqrt().clamp(min=1e-6) / spread) ** SMOOTHING
     gain, centre = gain / gain.median(), inputs.mean
@@ -76,19 +77,27 @@ def _quantized_layer(name: str, weight: Tensor, bias: Tensor, inputs: Range) -> 
     smoothed = weight / gain  # [outputs, inputs]
     scale = smoothed.abs().amax(1).clamp(min=1e-12) / LARGEST
     rounded = (smoothed / scale[:, None]).round().to(torch.int8)
-    values = rounded, scale, centre, gain, bias + weight @ centre
+    # The output layer has a row a token, since the same matrix is the table of embeddings.
+    values = rounded if name == "logits" else rounded.T, scale, centre, gain, bias + weight @ centre
     return {f"{name}.{part}": value for part, value in zip(PARTS, values, strict=True)}
+
+
+def read_shards(folder: Path, description: Description) -> dict[str, Tensor]:
+    verify(folder, description)
+    return {
+        name: torch.from_numpy(value)
+        for shard in description.checksums
+        if shard.endswith(".safetensors")
+        for name, value in load_file(folder / shard).items()
+    }
 
 
 def dequantized(folder: Path, description: Description) -> dict[str, Tensor]:
     """An exported model's weights, as the state of a `Pretrained`."""
-    verify(folder, description)
     tensors = {
-        name: torch.from_numpy(value).float()
-        for shard in description.checksums
-        if shard.endswith(".safetensors")
-        for name, value in load_file(folder / shard).items()
-        if name != "neighbours"
+        name: value.float()
+        for name, value in read_shards(folder, description).items()
+        if not name.startswith(("neighbours", SKETCH))
     }
 
     def restored(name: str, transposed: bool) -> tuple[Tensor, Tensor]:
@@ -109,7 +118,7 @@ def write_shards(tensors: dict[str, Tensor], folder: Path) -> dict[str, Stored]:
     shards: dict[str, dict[str, np.ndarray]] = defaultdict(dict)
     number, size = 1, 0
     for name, tensor in tensors.items():
-        if name.startswith("detector."):  # A new one then leaves the large files as they are.
+        if name.startswith(SHORT_CUTS):
             shard_name = DETECTOR
         else:
             if size + tensor.nbytes > SHARD_BYTES:

@@ -1,13 +1,17 @@
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
 from emendo import Corrector
+from emendo.models.export import export
 from emendo.models.export.suspicion import fit_detector
 from emendo.models.folder import load
 from emendo.runtime.description import EMBEDDED
+from emendo.runtime.drafts import Row, Search
+from emendo.runtime.exported import ExportedEngine
 from emendo.runtime.graphs import Graphs
 
 TINY = Path(__file__).parents[1] / "released/0.1.0/trained"
@@ -43,7 +47,6 @@ def test_a_new_detector_learns_where_the_model_departs(monkeypatch):
     monkeypatch.setattr("emendo.models.export.suspicion.FEWEST_ERRORS", 100)
     monkeypatch.setattr("emendo.models.export.suspicion.LESSON_TOKENS", 64)
     model = load(EMBEDDED)
-    model.network.set_detector(False)
     subjects = ["My sister", "The teacher", "Our neighbour", "He", "She", "That man", "His son", "The boy"]
     verbs = ["like", "want", "need", "buy", "make", "sell", "drink", "love", "hate", "prefer"]
     objects = ["tea", "milk", "coffee", "water", "soup", "juice", "wine", "bread", "rice", "cheese"]
@@ -57,6 +60,35 @@ def test_a_new_detector_learns_where_the_model_departs(monkeypatch):
 
     assert suspicion("Her aunt eats fish.") < 0.1
     assert suspicion("Her aunt eat fish.") > 0.3
+
+
+def test_the_decoder_is_about_as_sure_of_a_late_edit_after_sketches_as_after_decoding(monkeypatch):
+    monkeypatch.setattr("emendo.runtime.trust.LIKELY", 2)
+    copied, sketch = [], Graphs.sketch
+    monkeypatch.setattr(Graphs, "sketch", lambda *args: copied.extend(chain(*args[1])) or sketch(*args))
+    engine = ExportedEngine(EMBEDDED)
+    source = engine.tokenizer.encode(SOUND[3].replace("were affected", "was affected")).ids
+    (quick,), (full,) = engine.generate([source]), engine.with_search(Search()).generate([source])
+    assert len(copied) >= 4
+    assert quick.tokens == full.tokens != source
+    assert quick.log_probs == pytest.approx(full.log_probs, abs=0.15)
+
+
+def test_sketches_explain_most_of_the_keys_and_values(tmp_path):
+    sample = [" ".join(words) for words in product(WORDS, repeat=4)]
+    export(TINY, tmp_path / "model", sample=sample)
+    model, graphs = load(tmp_path / "model"), Graphs(tmp_path / "model", 1)
+    source = model.tokenizer.encode("He likes tea.").ids
+    inputs = [model.description.tokens.start, *source]
+    rows = [Row(place, inputs[place], place, token, 0) for place, token in enumerate(source)]
+    settings = model.description.settings
+    heads, tensors = settings["decoder_attention_heads"], 2 * settings["decoder_layers"]
+    sources = np.zeros((tensors + 1, 1, heads, len(source), settings["d_model"] // heads), np.float32)
+    real, sketched = np.zeros_like(sources[1:]), np.zeros_like(sources[1:])
+    graphs.encode([source], sources)
+    graphs.decode([rows], np.array([len(source)]), sources, real)
+    graphs.sketch([rows], sources, sketched)
+    assert np.square(sketched - real).mean() < 0.1 * real.var(3).mean()
 
 
 def test_the_command_exports_a_detector_from_a_sample(cli, tmp_path):
