@@ -35,5 +35,6 @@ corrupt data/mono/[ct]*.txt.xz --sample 30000 --out runs/grammar/everyday.tsv "$
 
 # Stage 5 alone has learnt W&I too well.
 [ -d runs/embedded ] || emendo export runs/2-pseudo runs/3-final{,} runs/5-final{,} --out runs/embedded \
-    --sample 'data/wi_locness/json/*.train.json' --sample 'runs/grammar/*.tsv'
+    --sample 'data/wi_locness/json/*.train.json' --sample data/fce/json/fce.train.json \
+    --sample runs/grammar/essays.tsv --sample runs/grammar/everyday.tsv
 python scripts/tune_thresholds.py runs/embedded data

@@ -11,7 +11,7 @@ from emendo.runtime.drafts import Decoding
 from emendo.runtime.graphs import Graphs, whole_vectors
 
 # Larger batches are hardly quicker, and each row takes memory for a score of every token.
-BATCH_TOKENS, MOST_SENTENCES = 640, 24
+BATCH_TOKENS, MOST_SENTENCES = 448, 16
 # What one more step costs, in rows, since it reads the weights again, and each sentence's keys and values.
 ROWS_A_STEP, ROWS_A_SENTENCE = 8, 0.1
 # Attention pads every draft to the longest.
