@@ -68,6 +68,11 @@ def test_what_is_not_worth_its_cost_is_copied_but_never_within_an_edit(suspects,
     assert decode([3, 4, 5, 6, 7, 8, 1], writing([*target, 1]), 30, suspects)[0] == [*output, 1]
 
 
+def test_without_sketches_an_edit_before_a_suspect_is_found():
+    found, _ = decode([3, 4, 5, 6, 7, 8, 1], writing([9, 4, 5, 6, 7, 9, 1]), 30, [1], sketches=False)
+    assert found == [9, 4, 5, 6, 7, 8, 1]
+
+
 @pytest.mark.parametrize(
     ("sketches", "chance", "checked"),
     [
