@@ -13,19 +13,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any
 
 import regex
 import torch
 
 from emendo.corpus.pairs import Pair
 from emendo.files import write_bytes
-from emendo.models.folder import Model, load
-from emendo.models.generation import generate
+from emendo.models.folder import load
+from emendo.models.generation import rewritten
 from emendo.models.hardware import choose_device, has_bf16
 from emendo.models.sampling import drawn
 from emendo.pseudo.degenerate import fault
-from emendo.text.typography import plain
 from emendo.training.config import CorpusConfig
 from emendo.training.corpora import read_corpus
 
@@ -44,25 +42,16 @@ def cue(sentence: str, rng: Random) -> str:
     return " ".join([MARK, *kept])
 
 
-def continued(model: Model, texts: Sequence[str], **search: Any) -> list[str]:
-    """The model's output for each text; empty if it never ended."""
-    sources = [encoding.ids for encoding in model.tokenizer.encode_batch_fast(list(texts))]
-    special = model.description.tokens
-    found = [tokens for tokens, _ in generate([model.network], sources, special, **search)]
-    outputs = model.tokenizer.decode_batch([tokens if tokens[-1] == special.end else [] for tokens in found])
-    return list(map(plain, outputs))
-
-
 def imitated(cues: Sequence[str], writer: Path, teacher: Path, seed: int) -> Iterator[Pair]:
     device = choose_device()
     models = load(writer), load(teacher)
     for model in models:
         model.network.to(device, torch.bfloat16 if has_bf16(device) else torch.float32)
     choose = partial(drawn, temperature=TEMPERATURE, rng=torch.Generator(device).manual_seed(seed))
-    written = continued(models[0], cues, choose=choose, limit=lambda _: MOST_TOKENS)
+    written = rewritten(models[:1], cues, choose=choose, limit=lambda _: MOST_TOKENS)
     sources = list(dict.fromkeys(filter(None, written)))
-    for source, target in zip(sources, continued(models[1], sources), strict=True):
-        if not fault(target, source):
+    for source, target in zip(sources, rewritten(models[1:], sources), strict=True):
+        if target and not fault(target, source):
             yield Pair(source, target)
 
 

@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import torch
 from torch.nn.utils import parametrize
 from torch.nn.utils.rnn import pad_sequence
 
 from emendo.models.ensemble import Ensemble
+from emendo.models.folder import Model
 from emendo.models.interface import EncoderDecoder
 from emendo.models.products import quickest_products
 from emendo.models.search import Choice, beam_search, best
 from emendo.runtime.description import SpecialTokens
 from emendo.runtime.engine import Hypothesis, output_limit
+from emendo.text.typography import plain
 
 CPU_BATCH_TOKENS = 8192
 # A GPU is idle between steps unless its batches are large, so they take a share of its memory.
@@ -48,6 +51,14 @@ def generate(
             hypotheses = beam_search(Ensemble(networks, source, mask), limits, special, beam, choose)
             found.update(zip(numbers, hypotheses, strict=True))
     return [found[number] for number in range(len(sources))]
+
+
+def rewritten(models: Sequence[Model], texts: Sequence[str], **search: Any) -> list[str | None]:
+    """What an ensemble writes for each text, in plain form; None if it never ended."""
+    tokenizer, special = models[0].tokenizer, models[0].description.tokens
+    sources = [encoding.ids for encoding in tokenizer.encode_batch_fast(list(texts))]
+    found = generate([model.network for model in models], sources, special, **search)
+    return [plain(tokenizer.decode(tokens)) if tokens[-1] == special.end else None for tokens, _ in found]
 
 
 def _batch_tokens(networks: Sequence[EncoderDecoder], device: torch.device) -> int:

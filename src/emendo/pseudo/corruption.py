@@ -21,7 +21,7 @@ from emendo.text.typography import plain
 class Corruption:
     def __init__(self, config: PseudoConfig, learner: Sequence[Pair], device: torch.device) -> None:
         self.model = ReverseModel(config, device) if config.models else None
-        self.language = config.language or (self.model.description.language if self.model else "en")
+        self.language = config.language or (self.model.language if self.model else "en")
         self.noises: list[Callable[[str, Random], str]] = []
         if config.patterns:
             self.noises.append(PatternNoise(learner, config.patterns))
