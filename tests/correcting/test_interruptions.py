@@ -49,6 +49,24 @@ def test_ctrl_c_leaves_the_file_alone(essay):
     assert sorted(essay.parent.iterdir()) == [first, essay]
 
 
+def test_ctrl_c_in_a_destructor_is_not_lost(essay):
+    program = """
+import signal, emendo.cli, emendo.cli.inputs as inputs
+
+class Unlucky:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+
+edits = inputs.edits
+inputs.edits = lambda *args, **options: bool(Unlucky()) and edits(*args, **options)
+emendo.cli.main()
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", program, "correct", "--in-place", essay], capture_output=True
+    )
+    assert (done.stderr, done.returncode, essay.read_text()) == (b"", 130, LONG)
+
+
 def test_a_file_that_cannot_be_written_whole_stays_as_it_was(cli, essay):
     essay.write_text(text := "They is here.\n\n" * 100)
     done = cli(

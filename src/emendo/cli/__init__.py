@@ -4,6 +4,8 @@ Commands import the library when they run, which keeps `--help` quick.
 """
 
 import sys
+from _thread import interrupt_main
+from threading import Timer
 from typing import Annotated
 
 import typer
@@ -47,7 +49,16 @@ def common(
     pass
 
 
+def _repeat_lost_interrupt(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a destructor, and the job would go on to write its files."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        Timer(0.01, interrupt_main).start()
+    else:
+        sys.__unraisablehook__(unraisable)
+
+
 def main() -> None:
+    sys.unraisablehook = _repeat_lost_interrupt
     try:
         app(prog_name="emendo")
     except EmendoError as error:
