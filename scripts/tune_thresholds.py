@@ -21,11 +21,10 @@ from emendo.scoring.errant import Errant
 from emendo.scoring.gleu import Gleu
 from emendo.studies.judging import Judged, judge
 from emendo.text.categories import MESSAGES
-from emendo.text.english.spelling import POSSIBLE
 
 CUT_OFFS = {"default": np.arange(0.3, 0.52, 0.02), "thorough": np.arange(0.05, 0.25, 0.05)}
 # The default level must not take the dictionary's guesses at what may be jargon.
-FLOORS = {"default": POSSIBLE + 0.05, "thorough": 0}
+FLOORS = {"default": 0.35, "thorough": 0}
 # How many times an edit counts in the fit, beside one of BEA-dev.
 JFLEG_WEIGHT = 3
 PROSE_WEIGHTS = {"default": [4, 10, 25], "thorough": [1]}

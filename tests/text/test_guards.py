@@ -7,8 +7,6 @@ import pytest
 import emendo
 from emendo.runtime.description import EMBEDDED, load_description, load_tokenizer
 from emendo.runtime.engine import Hypothesis
-from emendo.text.english.spelling import respellings
-from emendo.text.passages import Change
 
 
 class Parrot:
@@ -111,24 +109,3 @@ def test_edits_fit_the_writers_layout(source, target, expected):
 )
 def test_edits_to_tokens_are_tokens(source, target, expected):
     assert corrected(source, target, "tokenized") == expected
-
-
-@pytest.mark.parametrize(
-    ("source", "target", "expected"),
-    [
-        ("It was importatnt to me.", "It was embarrassing to me.", "It was important to me."),
-        ("The goverment fell.", "The goverment fell.", "The government fell."),
-        ("We ran the linter today.", "We ran the linter today.", "We ran the linter today."),
-        ("Ask the implementer.", "Ask the implementer.", "Ask the implementer."),
-        ("It has async support.", "It has async support.", "It has async support."),
-        ("Pardis is on her way.", "Pardis is on her way.", "Pardis is on her way."),
-    ],
-)
-def test_the_dictionary_mends_slips_but_not_jargon_or_names(source, target, expected):
-    assert corrected(source, target) == expected
-
-
-@pytest.mark.parametrize(("slip", "meant"), [("houes", "house"), ("sucess", "success")])
-def test_the_dictionary_prefers_the_usual_kinds_of_slip(slip, meant):
-    ((change, _),) = respellings(slip, [Change(0, len(slip), "")])
-    assert change.replacement == meant

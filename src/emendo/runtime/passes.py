@@ -10,7 +10,7 @@ from emendo.text.categories import categorize
 from emendo.text.edits import Edit, apply_edits
 from emendo.text.passages import Change
 
-NEAR = 0.8
+NEAR = 0.85
 
 Proposer = Callable[[Sequence[str]], list[list[Edit]]]
 
@@ -21,16 +21,16 @@ def accepted_edits(
     """For each sentence, the edits of one pass or two that `selection` lets through."""
     found, again = [], {}
     for number, (sentence, proposals) in enumerate(zip(sentences, propose(sentences), strict=True)):
-        found.append(edits := list(selection.accept(sentence, proposals, model)))
+        found.append(edits := selection.accept(sentence, proposals, model))
         # The model seldom thinks better of its own output, unless an edit only just fell short.
         near = (
-            edit not in edits and edit.confidence >= NEAR * selection.least(edit, model) for edit in proposals
+            NEAR * (least := selection.least(edit, model)) <= edit.confidence < least for edit in proposals
         )
         if edits and (selection.level == "thorough" or any(near)):
             again[number] = apply_edits(sentence, edits)
     for (number, corrected), proposals in zip(again.items(), propose(list(again.values())), strict=True):
         # From the right, so that each one's offsets still hold.
-        for later in reversed(list(selection.accept(corrected, proposals, model))):
+        for later in reversed(selection.accept(corrected, proposals, model)):
             edits, made = followed_by(sentences[number], found[number], later)
             change = Change(made.start, made.end, made.replacement)
             if made.category not in selection.ignore and is_harmless(sentences[number], change, model):

@@ -2,8 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from tokenizers import Tokenizer
@@ -17,29 +16,38 @@ from emendo.text.categories import categorize
 from emendo.text.edits import Edit
 from emendo.text.english.guards import keeps_meaning
 from emendo.text.english.language import is_foreign
+from emendo.text.english.slips import slips
 from emendo.text.english.spelling import respellings
-from emendo.text.passages import Change
+from emendo.text.passages import Change, Scored
 
-Scored = tuple[Change, float]
 GUESS = 0.5
 
 
 def propose(engine: Engine, sentences: Sequence[str]) -> list[list[Edit]]:
-    """For each sentence in plain form, the edits that pass the guards, however unlikely they are."""
+    """For each sentence in plain form, the edits that pass the guards, however unlikely they are.
+
+    Of two that overlap, the better comes first.
+    """
     english = engine.description.language == "en"
     wanted = [
         text for text in sentences if any(map(str.isalpha, text)) and not (english and is_foreign(text))
     ]
-    sources = [engine.tokenizer.encode(text).ids for text in wanted]
     found = {}
-    for text, source, hypothesis in zip(wanted, sources, engine.generate(sources), strict=True):
-        usable = hypothesis.tokens != source and hypothesis.tokens[-1:] == [engine.description.tokens.end]
-        changes = _changes(engine.tokenizer, text, source, hypothesis) if usable else []
+    for text, changes in zip(wanted, changes_to(engine, wanted), strict=True):
         found[text] = [
             Edit(start, end, text[start:end], new, *categorize(text, start, end, new), confidence)
-            for (start, end, new), confidence in _guarded(text, changes, engine.description)
+            for (start, end, new), confidence in (_with_rules(text, changes) if english else changes)
+            if is_harmless(text, Change(start, end, new), engine.description)
         ]
     return [found.get(text, []) for text in sentences]
+
+
+def changes_to(engine: Engine, sentences: Sequence[str]) -> Iterator[list[Scored]]:
+    """What the engine does to each sentence, before any guard."""
+    sources = [engine.tokenizer.encode(text).ids for text in sentences]
+    for text, source, hypothesis in zip(sentences, sources, engine.generate(sources), strict=True):
+        usable = hypothesis.tokens != source and hypothesis.tokens[-1:] == [engine.description.tokens.end]
+        yield _changes(engine.tokenizer, text, source, hypothesis) if usable else []
 
 
 def _changes(
@@ -71,13 +79,10 @@ def is_harmless(source: str, change: Change, model: Description) -> bool:
     return guards.is_safe(source, change) and (model.language != "en" or keeps_meaning(source, change))
 
 
-def _guarded(source: str, changes: list[Scored], model: Description) -> list[Scored]:
-    english, passes = model.language == "en", partial(is_harmless, source, model=model)
-    kept = [(change, confidence) for change, confidence in changes if passes(change)]
-    for change, confidence in respellings(source, [change for change, _ in changes]) if english else ():
-        rivals = [rival for rival in kept if rival[0].start < change.end and change.start < rival[0].end]
-        # The model has read the sentence, so the dictionary overrules it only when it is guessing.
-        if passes(change) and all(sure < min(confidence, GUESS) or rival == change for rival, sure in rivals):
-            confidence = max([confidence, *(sure for _, sure in rivals)])
-            kept = [other for other in kept if other not in rivals] + [(change, confidence)]
-    return sorted(kept)
+def _with_rules(source: str, changes: list[Scored]) -> list[Scored]:
+    found = dict(changes)
+    # The model has read the sentence, so a rule or the dictionary goes first only where it is guessing.
+    sure = {change for change, confidence in changes if confidence >= GUESS}
+    for change, confidence in [*respellings(source, changes), *slips(source)]:
+        found[change] = max(confidence, found.get(change, 0))
+    return sorted(found.items(), key=lambda scored: (scored[0] not in sure, -scored[1]))

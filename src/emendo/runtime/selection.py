@@ -1,6 +1,6 @@
 """Which of a model's proposals a user wants to see."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -45,12 +45,16 @@ class Selection:
         thresholds = model.thresholds.get(self.level, {})
         return thresholds.get(edit.category, thresholds.get("*", LEVELS[self.level]))
 
-    def accept(self, sentence: str, edits: list[Edit], model: Description) -> Iterator[Edit]:
+    def accept(self, sentence: str, edits: list[Edit], model: Description) -> list[Edit]:
+        """In the sentence's order. Of two edits that overlap, the second stands only if the first falls."""
         if not edits:
-            return
-        own = [word.span() for word in self._own_words.finditer(sentence)] if self._own_words else []
+            return []
+        taken = [word.span() for word in self._own_words.finditer(sentence)] if self._own_words else []
+        accepted = []
         for edit in edits:
             sure = edit.confidence >= self.least(edit, model)
-            untouched = all(end <= edit.start or edit.end <= start for start, end in own)
-            if sure and untouched and edit.category not in self.ignore:
-                yield edit
+            free = all(end <= edit.start or edit.end <= start for start, end in taken)
+            if sure and free and edit.category not in self.ignore:
+                accepted.append(edit)
+                taken.append((edit.start, edit.end))
+        return sorted(accepted, key=lambda edit: (edit.start, edit.end))

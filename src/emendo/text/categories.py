@@ -88,6 +88,8 @@ def _of_related_words(old: str, new: str, before: str, after: str) -> str | None
         apostrophized = old if "'" in old else new
         owner = apostrophized.endswith("'s") and apostrophized[:-2] not in english.FUNCTION_WORDS | {"let"}
         return "possessive" if owner else "contraction"
+    if (old, new) == ("of", "have"):
+        return "verb-form"
     misspelt = is_likelier_a_slip(old, new)
     forms = shared_base(_without_not(old), _without_not(new))
     if forms and not {old, new} <= english.FUNCTION_WORDS - english.AUXILIARIES:

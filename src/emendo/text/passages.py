@@ -34,6 +34,10 @@ class Change(NamedTuple):
         return text[self.start - 1 : self.start].isspace() or self.replacement[:1].isalpha()
 
 
+Scored = tuple[Change, float]
+"""A change and its confidence."""
+
+
 class Passage:
     """A paragraph, a heading, a cell: prose that no sentence runs out of.
 

@@ -1,60 +1,140 @@
-"""A dictionary for non-words. A model that reads word pieces often sees that one is wrong, but not how."""
+"""A dictionary for non-words. A model that reads word pieces often sees that one is wrong, but not how.
 
+A rare word's readings compete in one softmax: each known word that is near it, each way to part it in two,
+and the word as it stands. `scripts/fit_spelling.py` fits the weights of their traits.
+"""
+
+import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import regex
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Indel
 
 from emendo.text.english.inflection import analyses
 from emendo.text.english.lexicon import COMMON, RARE, band, is_likelier_a_slip, ordinary_band, words_of_length
-from emendo.text.passages import Change
+from emendo.text.english.words import FUNCTION_WORDS
+from emendo.text.passages import Change, Scored
 
-WORD = regex.compile(r"(?<![\w'.-])(?:[a-z]|^[A-Z])[a-z]{2,19}(?![\w'-]|\.\w)")
-LEAST_BAND = 5
-FIRST_LETTER, WRONG_CONSONANT, DOUBLING = 4, 3, 3
-# How often the likeliest respelling is right: of a word that is surely wrong, and of possible jargon.
-LIKELY, POSSIBLE = 0.85, 0.15
+Traits = dict[str, float]
+
+WORD = regex.compile(r"(?<![\w'.-])(?:[a-z]{3,20}|^[A-Z][a-z]{5,19})(?![\w'-]|\.\w)")
+SOUNDS = [
+    (regex.compile(letters), sound)
+    for letters, sound in {
+        "ph": "f",
+        "(?<=[^aeiou])e$": "",
+        "c(?=[eiy])|z|ti(?=[oa])|sh": "s",
+        "ck|[cq]": "k",
+        "[aeiouy]+": "a",
+    }.items()
+]
+DOUBLED = regex.compile(r"(.)\1")
+# These start real compounds, where other function words have only lost their space.
+PARTICLES = frozenset({"over", "under", "out", "up", "down", "off"})
+LEAST_CHANCE = 0.1
+WEIGHTS = {
+    "as it stands": 5.27,
+    "band": 0.38,
+    "band of the rarer part": 0.29,
+    "errors around it": -1.15,
+    "form of a known word": 1.06,
+    "its band": 1.24,
+    "its length": -0.49,
+    "letters dropped": 0.98,
+    "other first letter": -1.47,
+    "other letters": -0.84,
+    "parted": -6.28,
+    "parted after a function word": 2.47,
+    "slips a letter": -4.95,
+    "slips but for doubling": -0.52,
+    "slips in sound": -1.17,
+    "the model writes it": 3.87,
+}
 
 
-def respellings(sentence: str, doubted: Sequence[Change]) -> Iterator[tuple[Change, float]]:
-    """Each unknown word that is one slip from a known one, with a confidence. A model changed `doubted`."""
-    for match in WORD.finditer(sentence):
-        word = match[0].lower()
-        if band(word) >= RARE or not (weights := _neighbours(word)):
+def respellings(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
+    """The likeliest other reading of each rare word, with its chance. A model has proposed `changes`."""
+    for word, traits in readings(sentence, changes):
+        odds = {
+            reading: math.exp(sum(WEIGHTS[name] * value for name, value in own.items()))
+            for reading, own in traits.items()
+        }
+        best = max((reading for reading in odds if reading != word[0]), key=odds.__getitem__)
+        if (chance := odds[best] / sum(odds.values())) >= LEAST_CHANCE:
+            yield Change(*word.span(), best), chance
+
+
+def readings(
+    sentence: str, changes: Sequence[Scored]
+) -> Iterator[tuple[regex.Match[str], dict[str, Traits]]]:
+    """Each rare word that has other readings, and the traits of them all."""
+    for word in WORD.finditer(sentence):
+        if band(word[0]) >= RARE or not (others := _other_readings(word[0])):
             continue
-        best = max(weights, key=weights.__getitem__)
-        if not is_likelier_a_slip(word, best):
-            continue
-        is_doubted = any(change.start < match.end() and match.start() < change.end for change in doubted)
-        sure = (is_doubted and (match[0].islower() or len(word) > 5)) or _is_plain_slip(match[0], best)
-        if sure or (match[0].islower() and not band(word)):
-            change = Change(*match.span(), best if match[0].islower() else best.capitalize())
-            yield change, (LIKELY if sure else POSSIBLE) * weights[best] / sum(weights.values())
+        own = [scored for scored in changes if scored[0].start < word.end() and word.start() < scored[0].end]
+        written = " ".join(["", *(change.replacement.lower() for change, _ in own), ""])
+        traits = {
+            reading: some | {"the model writes it": f" {reading.lower()} " in written}
+            for reading, some in others.items()
+        }
+        errors = sum(scored[1] for scored in changes if scored not in own)
+        yield word, traits | {word[0]: _as_it_stands(word[0].lower(), errors)}
 
 
-def _neighbours(word: str) -> dict[str, float]:
+def _as_it_stands(word: str, errors: float) -> Traits:
     return {
-        other: 2.0 ** (ordinary_band(other) - _oddness(word, other))
-        for length in range(len(word) - 1, len(word) + 2)
-        for other, _, _ in process.extract(
-            word, words_of_length(length, LEAST_BAND), scorer=OSA.distance, score_cutoff=1, limit=None
-        )
+        "as it stands": 1,
+        "its band": band(word),
+        "its length": min(len(word), 10),
+        "form of a known word": any(ordinary_band(base) > 2 for base in analyses(word) if base != word),
+        "errors around it": min(errors, 2),
     }
 
 
-def _oddness(word: str, meant: str) -> int:
-    """How many bands rarer a slip is than the usual ones: letters dropped, doubled or swapped, and vowels."""
-    swapped_in = (
-        {a + b for a, b in zip(word, meant, strict=False) if a != b} if len(word) == len(meant) else ()
-    )
-    wrong_letter = len(swapped_in) == 1 and not set(*swapped_in) <= set("aeiouy")
-    doubling = regex.sub(r"(.)\1", r"\1", word) == regex.sub(r"(.)\1", r"\1", meant)
-    return FIRST_LETTER * (meant[0] != word[0]) + WRONG_CONSONANT * wrong_letter - DOUBLING * doubling
+@lru_cache(1024)
+def _other_readings(word: str) -> dict[str, Traits]:
+    lower = word.lower()
+    # What may be a name, or has been seen in clean text, is given less room.
+    unknown = word == lower and not band(word)
+    slips = 2 if unknown and len(word) > 4 else 1
+    found = {
+        other: _respelt(lower, other)
+        for length in range(len(word) - slips, len(word) + slips + 1)
+        for other, _, _ in process.extract(
+            lower, words_of_length(length, RARE), scorer=OSA.distance, score_cutoff=slips, limit=None
+        )
+        if is_likelier_a_slip(word, other)
+    }
+    for parts in ((word[:cut], word[cut:]) for cut in range(1, len(word) - 1) if unknown):
+        if all(ordinary_band(part) >= COMMON and (len(part) > 2 or part in FUNCTION_WORDS) for part in parts):
+            found[" ".join(parts)] = {
+                "parted": 1,
+                "band of the rarer part": min(map(ordinary_band, parts)),
+                "parted after a function word": parts[0] in FUNCTION_WORDS - PARTICLES,
+            }
+    return found if word == lower else {other.capitalize(): traits for other, traits in found.items()}
 
 
-def _is_plain_slip(word: str, spelling: str) -> bool:
-    """A long word seldom lies next to a common one by chance, unless it is a form of another word."""
-    own = analyses(word).items() - analyses(spelling).items()
-    is_form = any(ordinary_band(base) > 2 for base, _ in own)
-    return len(word) > 6 and word[0] == spelling[0] and ordinary_band(spelling) >= COMMON and not is_form
+def _respelt(word: str, meant: str) -> Traits:
+    return {
+        "band": ordinary_band(meant),
+        "slips a letter": OSA.distance(word, meant) / len(word),
+        "slips but for doubling": OSA.distance(_single(word), _single(meant)),
+        "slips in sound": OSA.distance(_sound(word), _sound(meant)),
+        "other letters": Indel.distance(sorted(word), sorted(meant)),
+        "letters dropped": max(len(meant) - len(word), 0),
+        "other first letter": word[0] != meant[0],
+    }
+
+
+def _single(word: str) -> str:
+    return DOUBLED.sub(r"\1", word)
+
+
+@lru_cache(1024)
+def _sound(word: str) -> str:
+    for letters, sound in SOUNDS:
+        word = letters.sub(sound, word)
+    return _single(word)

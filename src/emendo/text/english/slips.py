@@ -1,0 +1,52 @@
+"""Slips that two or three words give away. A model may lose one inside a rewording that fails."""
+
+from collections.abc import Iterator
+
+import regex
+
+from emendo.text.english.inflection import analyses, verb_odds
+from emendo.text.english.lexicon import RARE, ordinary_band
+from emendo.text.english.words import FUNCTION_WORDS
+from emendo.text.passages import Change, Scored
+
+PAIR = regex.compile(r"(?<![^\s\"(])(\w+(?:'\w+)?) ([a-z]+)(?![\w'-])")
+NEVER_TWICE = frozenset({"the", "a", "an", "and", "or", "of"})
+# "h" and "u" can sound either way.
+VOWEL, CONSONANT = (
+    regex.compile(r"(?!eu|ew|on[ce]|oui)[aeio]"),
+    regex.compile(r"[^aeiouhx][lr]?[aeiouy]|[cstw]h|s[cpt]"),
+)
+BEFORE_HAVE = regex.compile(r"(?i)(?:[cw]ould|should|must|might)(?:n't)?")
+NEXT_WORD = regex.compile(r" ([a-z]+)")
+# A learner's wrong article is often one too many, so the other article mends only two in three.
+PLAIN, ARTICLE = 0.9, 0.65
+
+
+def slips(sentence: str) -> Iterator[Scored]:
+    """A change spans the words that it depends on, so that any other edit to them rules it out."""
+    for pair in PAIR.finditer(sentence, overlapped=True):
+        first, second = pair.groups()
+        if first.lower() == second and second in NEVER_TWICE and (first == second or not pair.start()):
+            yield Change(*pair.span(), first), PLAIN
+        elif first in ("a", "an") and second not in FUNCTION_WORDS and ordinary_band(second) > RARE:
+            if (VOWEL if first == "a" else CONSONANT).match(second):
+                yield Change(*pair.span(), f"{'an' if first == 'a' else 'a'} {second}"), ARTICLE
+        elif first == "i" and _goes_with_i(second):
+            yield Change(*pair.span(1), "I"), PLAIN
+        elif second == "of" and BEFORE_HAVE.fullmatch(first) and _is_participle(sentence, pair.end()):
+            yield Change(*pair.span(2), "have"), PLAIN
+
+
+def _goes_with_i(word: str) -> bool:
+    """An index or a numeral takes the third person."""
+    if word in FUNCTION_WORDS:
+        return word in {"am", "have", "do", "had", "did"}
+    return any(
+        form in ("base", "past", "participle") and verb_odds(base) > 0
+        for base, form in analyses(word).items()
+    )
+
+
+def _is_participle(sentence: str, start: int) -> bool:
+    word = NEXT_WORD.match(sentence, start)
+    return bool(word and {"past", "participle"} & set(analyses(word[1]).values()))

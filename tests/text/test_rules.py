@@ -1,0 +1,100 @@
+"""What the dictionary and the rules for slips add to a model's own edits."""
+
+import math
+
+import pytest
+
+import emendo
+from emendo.runtime.description import EMBEDDED, load_description, load_tokenizer
+from emendo.runtime.engine import Hypothesis
+from emendo.text.english.spelling import respellings
+
+
+class Rewriter:
+    """Writes `target` for `source`, with this probability for its first new token, and copies all else."""
+
+    description, tokenizer = load_description(EMBEDDED), load_tokenizer(EMBEDDED)
+
+    def __init__(self, source, target, chance):
+        self.source, tokens = (self.tokenizer.encode(text).ids for text in (source, target))
+        first = next((place for place, token in enumerate(tokens) if token != self.source[place]), None)
+        self.output = Hypothesis(
+            tokens, [math.log(chance) * (place == first) for place in range(len(tokens))]
+        )
+
+    def generate(self, sources):
+        return [self.output if ids == self.source else Hypothesis(ids, [0] * len(ids)) for ids in sources]
+
+
+def corrected(source, target=None, chance=1, **options):
+    return emendo.Corrector(Rewriter(source, target or source, chance), **options).correct(source).text
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("The goverment fell.", "The government fell."),
+        ("We met our proffesor there.", "We met our professor there."),
+        ("He sat on the the floor.", "He sat on the floor."),
+        ("The the floor was wet.", "The floor was wet."),
+        ("It was a awful day.", "It was an awful day."),
+        ("It was an dreadful day.", "It was a dreadful day."),
+        ("Later i walked home.", "Later I walked home."),
+        ("You should of seen it.", "You should have seen it."),
+        ("It must of rained.", "It must have rained."),
+    ],
+)
+def test_a_slip_that_the_model_copies_is_mended(source, expected):
+    assert corrected(source) == expected
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "We ran the linter today.",
+        "Ask the implementer.",
+        "It has async support.",
+        "Pardis is on her way.",
+        "She said that that was all she had had.",
+        "It is a one-off, a eulogy for an heir.",
+        "Add a and b, where a is odd and i runs from one.",
+        "Vitamin A increases the risk.",
+        "You could of course stay.",
+        "They feared the might of kings.",
+    ],
+)
+def test_jargon_names_and_lookalikes_stay(sentence):
+    assert corrected(sentence) == sentence
+
+
+def test_words_that_ran_together_are_parted():
+    assert corrected("They willnot agree to it.", level="thorough") == "They will not agree to it."
+
+
+def test_the_dictionary_replaces_a_change_that_a_guard_stops():
+    assert corrected("It was importatnt to me.", "It was embarrassing to me.") == "It was important to me."
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "mended"),
+    [
+        ("We had a big opprtunity.", "We had a great chance.", "We had a big opportunity."),
+        ("It will make a impact.", "It will make a difference.", "It will make an impact."),
+        ("Then i consumed it.", "Then I drank it.", "Then I consumed it."),
+    ],
+)
+def test_a_slip_inside_a_rewording_that_is_refused_is_still_mended(source, target, mended):
+    assert corrected(source, target, chance=0.55) == mended
+    assert corrected(source, target, ignore=["word-choice"]) == mended
+
+
+def test_a_rule_gives_way_to_the_models_edit_of_a_word_that_it_depends_on():
+    assert corrected("It will make a impact.", "It will make a difference.") == "It will make a difference."
+
+
+@pytest.mark.parametrize(
+    ("slip", "meant"), [("sucess", "success"), ("sofisticated", "sophisticated"), ("amonut", "amount")]
+)
+def test_the_dictionary_prefers_the_usual_kinds_of_slip(slip, meant):
+    ((change, _),) = respellings(slip, [])
+    assert change.replacement == meant
