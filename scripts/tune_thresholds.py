@@ -24,7 +24,7 @@ from emendo.text.categories import MESSAGES
 
 CUT_OFFS = {"default": np.arange(0.3, 0.52, 0.02), "thorough": np.arange(0.05, 0.25, 0.05)}
 # The default level must not take the dictionary's guesses at what may be jargon.
-FLOORS = {"default": 0.35, "thorough": 0}
+FLOORS = {"default": 0.25, "thorough": 0}
 # How many times an edit counts in the fit, beside one of BEA-dev.
 JFLEG_WEIGHT = 3
 PROSE_WEIGHTS = {"default": [4, 10, 25], "thorough": [1]}

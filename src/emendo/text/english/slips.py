@@ -28,13 +28,19 @@ def slips(sentence: str) -> Iterator[Scored]:
         first, second = pair.groups()
         if first.lower() == second and second in NEVER_TWICE and (first == second or not pair.start()):
             yield Change(*pair.span(), first), PLAIN
-        elif first in ("a", "an") and second not in FUNCTION_WORDS and ordinary_band(second) > RARE:
+        elif first in ("a", "an") and _may_follow_article(second):
             if (VOWEL if first == "a" else CONSONANT).match(second):
                 yield Change(*pair.span(), f"{'an' if first == 'a' else 'a'} {second}"), ARTICLE
         elif first == "i" and _goes_with_i(second):
             yield Change(*pair.span(1), "I"), PLAIN
         elif second == "of" and BEFORE_HAVE.fullmatch(first) and _is_participle(sentence, pair.end()):
             yield Change(*pair.span(2), "have"), PLAIN
+
+
+def _may_follow_article(word: str) -> bool:
+    """After a label or a variable, as in "option a enables", comes a verb or a function word."""
+    inflected = any(form == "s" and ordinary_band(base) for base, form in analyses(word).items())
+    return ordinary_band(word) > RARE and word not in FUNCTION_WORDS and not inflected
 
 
 def _goes_with_i(word: str) -> bool:

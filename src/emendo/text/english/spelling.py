@@ -62,7 +62,9 @@ def respellings(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
             for reading, own in traits.items()
         }
         best = max((reading for reading in odds if reading != word[0]), key=odds.__getitem__)
-        if (chance := odds[best] / sum(odds.values())) >= LEAST_CHANCE:
+        chance = odds[best] / sum(odds.values())
+        # Most strings of three letters are next to some word, and many are abbreviations.
+        if chance >= LEAST_CHANCE and (len(word[0]) > 3 or traits[best]["the model writes it"]):
             yield Change(*word.span(), best), chance
 
 
