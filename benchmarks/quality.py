@@ -6,6 +6,7 @@ It calls what `emendo correct --tokenized` and `emendo score` call, in one proce
 """
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
 import emendo
@@ -67,9 +68,11 @@ def main() -> None:
     def row(name: str, cells: list[str]) -> None:
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
-    def f_row(name: str, gold: Path, metric: M2 | Errant) -> None:
+    def f_row(
+        name: str, gold: Path, metric: M2 | Errant, correctors: Sequence[emendo.Corrector] = levels
+    ) -> None:
         sources = [sentence.source for sentence in read_m2(gold)]
-        row(name, [shown(metric.score(corrected(level, sources))) for level in levels])
+        row(name, [shown(metric.score(corrected(level, sources))) for level in correctors])
 
     def gleu_row(part: str) -> None:
         source = data / f"jfleg/{part}.src"
@@ -86,14 +89,10 @@ def main() -> None:
     sources = [sentence.source for sentence in read_m2(dev)]
     again = [share_changed(level, corrected(level, sources), "tokenized") for level in levels]
     row("Its own BEA-dev output, sentences changed", again)
-    if default.description.runtime == "onnx":
-        engine = ExportedEngine(args.model or EMBEDDED).with_search(Search())
-        plain = errant.score(corrected(emendo.Corrector(engine), sources))
-        row("BEA-dev without the short cuts", [shown(plain), ""])
+    web = {f"CWEB-{part} dev": data / f"cweb/CWEB-{part}.dev.m2" for part in ("" if args.dev_only else "GS")}
+    for name, gold in web.items():
+        f_row(f"{name}, ERRANT F0.5", gold, Errant(gold))
     if not args.dev_only:
-        for part in "GS":
-            gold = data / f"cweb/CWEB-{part}.dev.m2"
-            f_row(f"CWEB-{part} dev, ERRANT F0.5", gold, Errant(gold))
         gold = data / "conll14/official-2014.combined.m2"
         f_row("CoNLL-2014, M² F0.5", gold, M2(gold))
         gleu_row("test")
@@ -105,6 +104,12 @@ def main() -> None:
         row(f"{low} to {high}", [f"{len(band):,}", f"{sum(band) / max(1, len(band)):.0%}"])
     agreed = [kind in ERRANT_TYPES[edit.category].split() for edit, _, kind in judge(default, errant)]
     print(f"\nThe category agrees with ERRANT's type for {sum(agreed) / len(agreed):.0%} of the edits.")
+
+    if default.description.runtime == "onnx":
+        print("\n| | default, without the short cuts |\n|---|--:|")
+        unhurried = emendo.Corrector(ExportedEngine(args.model or EMBEDDED).with_search(Search()))
+        for name, gold in ({"BEA-dev": dev} | web).items():
+            f_row(name, gold, Errant(gold), [unhurried])
 
 
 if __name__ == "__main__":

@@ -32,9 +32,10 @@ train 5-final
 grammar=(--patterns 0.9 --grammar 0.12 --spelling 0.008 --seed 4)
 corrupt data/mono/[bos]*.txt.xz --sample 65000 --out runs/grammar/essays.tsv "${grammar[@]}"
 corrupt data/mono/[ct]*.txt.xz --sample 30000 --out runs/grammar/everyday.tsv "${grammar[@]}"
+corrupt data/mono/wiki*.txt.xz --sample 20000 --out runs/grammar/wiki.tsv "${grammar[@]}"
 
 # Stage 5 alone has learnt W&I too well.
 [ -d runs/embedded ] || emendo export runs/2-pseudo runs/3-final{,} runs/5-final{,} --out runs/embedded \
     --sample 'data/wi_locness/json/*.train.json' --sample data/fce/json/fce.train.json \
-    --sample runs/grammar/essays.tsv --sample runs/grammar/everyday.tsv
+    --sample runs/grammar/essays.tsv --sample runs/grammar/everyday.tsv --sample runs/grammar/wiki.tsv
 python scripts/tune_thresholds.py runs/embedded data

@@ -7,7 +7,6 @@ import torch
 
 from emendo import Corrector
 from emendo.models.export import export
-from emendo.models.export.suspicion import fit_detector
 from emendo.models.folder import load
 from emendo.runtime.description import EMBEDDED
 from emendo.runtime.drafts import Row, Search
@@ -43,15 +42,16 @@ def test_an_article_that_sounds_wrong_is_never_skipped(corrector, wrong, right):
     assert corrector.correct(f"This is {wrong} answer.").text == f"This is {right} answer."
 
 
-def test_a_new_detector_learns_where_the_model_departs(monkeypatch):
+def test_a_new_detector_learns_where_the_model_departs(monkeypatch, tmp_path):
     monkeypatch.setattr("emendo.models.export.suspicion.FEWEST_ERRORS", 100)
     monkeypatch.setattr("emendo.models.export.suspicion.LESSON_TOKENS", 64)
-    model = load(EMBEDDED)
+    monkeypatch.setattr("emendo.models.export.SENTENCES", 200)
     subjects = ["My sister", "The teacher", "Our neighbour", "He", "She", "That man", "His son", "The boy"]
     verbs = ["like", "want", "need", "buy", "make", "sell", "drink", "love", "hate", "prefer"]
     objects = ["tea", "milk", "coffee", "water", "soup", "juice", "wine", "bread", "rice", "cheese"]
     sentences = [f"{s} {v}{end} {o}." for s, v, o, end in product(subjects, verbs, objects, ["", "s"])]
-    fit_detector(model, sentences)
+    export(EMBEDDED, tmp_path / "model", sample=sentences)
+    model = load(tmp_path / "model")
 
     def suspicion(sentence):
         network, source = model.network, torch.tensor([model.tokenizer.encode(sentence).ids])
@@ -63,7 +63,6 @@ def test_a_new_detector_learns_where_the_model_departs(monkeypatch):
 
 
 def test_the_decoder_is_about_as_sure_of_a_late_edit_after_sketches_as_after_decoding(monkeypatch):
-    monkeypatch.setattr("emendo.runtime.trust.LIKELY", 2)
     copied, sketch = [], Graphs.sketch
     monkeypatch.setattr(Graphs, "sketch", lambda *args: copied.extend(chain(*args[1])) or sketch(*args))
     engine = ExportedEngine(EMBEDDED)

@@ -10,6 +10,7 @@ from emendo.runtime.drafts import Decoding, Search
 from emendo.runtime.engine import output_limit
 from emendo.runtime.exported import ExportedEngine
 from emendo.runtime.hints import Hints
+from emendo.runtime.trust import trusted
 
 SPECIAL = SpecialTokens(start=0, end=1, pad=2)
 sequences = st.lists(st.integers(3, 8), max_size=20).map(lambda tokens: [*tokens, SPECIAL.end])
@@ -57,12 +58,12 @@ def test_with_the_short_cuts_too_the_output_does_not_depend_on_the_drafts(
     ("suspects", "target", "output"),
     [
         ([], [9, 4, 5, 6, 7, 8], [3, 4, 5, 6, 7, 8]),
-        ([5], [3, 4, 5, 6, 7, 9], [3, 4, 5, 6, 7, 8]),
+        ([5], [3, 4, 5, 6, 7, 9], [3, 4, 5, 6, 7, 9]),
         ([0], [9, 4, 5, 6, 7, 9], [9, 4, 5, 6, 7, 8]),
         ([0], [9, 10, 11, 12, 7, 8], [9, 10, 11, 12, 7, 8]),
         ([0], [4, 5, 6, 7, 8, 3], [4, 5, 6, 7, 8, 3]),
     ],
-    ids=["nothing suspect", "a suspect too far off", "a trusted end", "a long edit", "a word that moves far"],
+    ids=["nothing suspect", "a lone suspect", "a trusted end", "a long edit", "a word that moves far"],
 )
 def test_what_is_not_worth_its_cost_is_copied_but_never_within_an_edit(suspects, target, output):
     assert decode([3, 4, 5, 6, 7, 8, 1], writing([*target, 1]), 30, suspects)[0] == [*output, 1]
@@ -76,20 +77,23 @@ def test_without_sketches_an_edit_before_a_suspect_is_found():
 @pytest.mark.parametrize(
     ("sketches", "chance", "checked"),
     [
-        (True, 0.05, [4, 6]),
-        (True, 0.2, [3, 4, 6]),
-        (True, 0.5, [0, 1, 2, 3, 4, 6]),
-        (False, 0.05, [*range(7)]),
+        (True, 0.005, []),
+        (True, 0.02, [6]),
+        (True, 0.2, [5, 6]),
+        (True, 0.95, [4, 5, 6]),
+        (False, 0.02, [*range(7)]),
     ],
 )
-def test_sketches_spare_the_decoder_sound_tokens_unless_an_edit_is_likely_to_follow(
-    sketches, chance, checked
-):
-    decoding = Decoding([3, 4, 5, 6, 7, 8, 9, 10, 1], Hints(), SPECIAL, 1000, Search(token_cost=0.01))
-    decoding.begin([0, 0, 0, 0, chance, 0, 0.02, 0, 0], sketches)
+def test_the_likelier_an_edit_the_more_of_what_leads_up_to_it_is_decoded(sketches, chance, checked):
+    trust = trusted([0] * 6 + [chance] + [0] * 30, 0.01, sketches)
+    assert [place for place, sound in enumerate(trust) if not sound] == checked
+
+
+def test_a_draft_has_sketches_for_all_the_tokens_before_its_last_check():
+    decoding = Decoding([*range(3, 40), 1], Hints(), SPECIAL, 1000, Search(token_cost=0.01))
+    decoding.begin([0, 0, 0, 0.02, 0, 0, 0.02] + [0] * 31, sketches=True)
     draft = decoding.draft(30, waste=30)
-    assert [row.place for row in draft.checked] == checked
-    assert sorted(row.position for row in draft.checked + draft.copied) == [*range(7)]
+    assert [[row.place for row in rows] for rows in draft] == [[3, 6], [0, 1, 2, 4, 5]]
 
 
 @pytest.mark.parametrize(("copy_weight", "token", "probability"), [(1, 3, 0.6), (0.5, 4, 0.4)])

@@ -7,7 +7,7 @@ import typer
 
 from emendo.errors import needs_extra
 
-SAMPLE_SIZE = 8000
+SAMPLE_SIZE = 20_000
 
 
 def export(

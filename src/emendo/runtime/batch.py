@@ -13,7 +13,9 @@ from emendo.runtime.graphs import Graphs, whole_vectors
 # Larger batches are hardly quicker, and each row takes memory for a score of every token.
 BATCH_TOKENS, MOST_SENTENCES = 448, 16
 # What one more step costs, in rows, since it reads the weights again, and each sentence's keys and values.
-ROWS_A_STEP, ROWS_A_SENTENCE = 8, 0.1
+ROWS_A_STEP, ROWS_A_SENTENCE = 8, 0.15
+# A sentence's share of a step falls faster than the batch grows: a wide product hides the reading.
+SHARING = 1.5
 # Attention pads every draft to the longest.
 GRID_CELLS, LONG_ENOUGH = 128, 24
 
@@ -24,10 +26,7 @@ class RunningBatch:
     def __init__(self, graphs: Graphs, settings: dict[str, Any], drafts: bool) -> None:
         self._graphs, self._drafts = graphs, drafts
         self._going: list[Decoding] = []
-        heads = settings["decoder_attention_heads"]
-        tensors, empty = 2 * settings["decoder_layers"], (0, heads, 0, settings["d_model"] // heads)
-        self._source = np.zeros((tensors + graphs.has_sketches, *empty), np.float32)
-        self._own = np.zeros((tensors, *empty), np.float32)
+        self._source, self._own = empty_caches(graphs, settings, 0, 0)
 
     def drain(self, waiting: deque[Decoding]) -> None:
         """Decode all of `waiting`, which has the longest first and may be shared with other batches."""
@@ -69,7 +68,8 @@ class RunningBatch:
     def _step(self) -> None:
         going = self._going
         longest = max(GRID_CELLS // len(going), LONG_ENOUGH) if self._drafts else 1
-        drafts = [decoding.draft(longest, ROWS_A_STEP / len(going) + ROWS_A_SENTENCE) for decoding in going]
+        waste = ROWS_A_STEP / len(going) ** SHARING + ROWS_A_SENTENCE
+        drafts = [decoding.draft(longest, waste) for decoding in going]
         lengths = np.array([len(decoding.source) for decoding in going])
         if (needed := max(draft.checked[-1].position + 1 for draft in drafts)) > self._own.shape[3]:
             self._own = _resized(self._own, self._own.shape[1], whole_vectors(needed))
@@ -90,6 +90,17 @@ class RunningBatch:
                     for cache in (self._source, self._own):
                         for tensor in cache:
                             tensor[slot] = tensor[len(going)]
+
+
+def empty_caches(
+    graphs: Graphs, settings: dict[str, Any], slots: int, positions: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """For the sources' keys and values, and for the decoder's own."""
+    heads, tensors = settings["decoder_attention_heads"], 2 * settings["decoder_layers"]
+    shape = slots, heads, positions, settings["d_model"] // heads
+    return np.zeros((tensors + graphs.has_sketches, *shape), np.float32), np.zeros(
+        (tensors, *shape), np.float32
+    )
 
 
 def _resized(cache: np.ndarray, slots: int, positions: int) -> np.ndarray:

@@ -14,7 +14,7 @@ import numpy as np
 from emendo.runtime.description import SpecialTokens
 from emendo.runtime.engine import Hypothesis, output_limit
 from emendo.runtime.hints import Hints
-from emendo.runtime.trust import DOUBTFUL, trusted
+from emendo.runtime.trust import trusted
 
 # How far around the point of departure an output may rejoin its source.
 LOOK_BACK, LOOK_AHEAD = 2, 8
@@ -22,6 +22,8 @@ LOOK_BACK, LOOK_AHEAD = 2, 8
 SETTLING = 2
 # How often a guess fails after a new token, or at an odd article.
 UNSURE = 0.7
+# A token this suspect is scored against the whole vocabulary.
+DOUBTFUL = 0.1
 
 
 class Search(NamedTuple):
@@ -129,9 +131,9 @@ class Decoding:
         match = next((index for index in nearby if self.source[index] == token), None)
         following = min((due if match is None else match) + 1, size - 1)
         if match != self._next:
-            # Words that were passed over may be on their way to anywhere later in the sentence.
+            # Words that were passed over may be on their way to a later place.
             passed_over = self._in_step and match is not None and match > due
-            stop = size if passed_over else min(following + SETTLING, size)
+            stop = min(following + (LOOK_AHEAD if passed_over else SETTLING), size)
             for place in range(following if self._sketches else 0, stop):
                 self._trusted[place] = False
         self._in_step, self._next = match is not None, following

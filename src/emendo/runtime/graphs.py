@@ -42,7 +42,7 @@ class Graphs:
         outputs = [output.name for output in self._encoder.get_outputs()]
         self._names = [name.removeprefix("source_") for name in outputs if name.startswith("source_")]
         self.has_sketches = "states" in self._names
-        self._sketcher = session(folder / SKETCHER) if self.has_sketches else None
+        self._sketcher = session(folder / SKETCHER) if (folder / SKETCHER).exists() else None
         self._has_shortlist = any(given.name == "guesses" for given in self._decoder.get_inputs())
 
     def encode(self, sources: list[list[int]], out: np.ndarray) -> list[list[float]]:

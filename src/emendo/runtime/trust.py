@@ -1,24 +1,22 @@
 """Which of a source's tokens may be copied without asking the decoder."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
 
 # A sentence of fewer tokens has them cheaper: a lone error in it stands out, and it takes little time.
 SHORT = 32
-# Before the end, a token is held to a stricter standard, since its sketch also blurs what follows.
-STRICTER = 3
-# Sketches make the decoder less sure of an edit. So none comes right before a doubtful token, nor anywhere
-# before a likely edit.
-DOUBTFUL, LIKELY = 0.1, 0.3
+# The decoder may miss an edit if it has only a sketch of the token before, of the one before that, or of any
+# earlier one. These are the risks, for the root of the edit's suspicion: a plain error survives a sketch.
+NEXT, NEXT_BUT_ONE, LATER = 0.04, 0.01, 0.001
 
 
 def trusted(suspicion: Sequence[float], token_cost: float, sketches: bool) -> list[bool]:
-    """An end that is not worth its cost; and, with `sketches` to attend to, sound tokens before it too."""
+    """Those whose decoding is worth less than its cost. Without `sketches`, only an end can be left out."""
     cost = token_cost * min(1, len(suspicion) / SHORT)
-    gains = accumulate((chance - cost for chance in suspicion), initial=0)
-    _, end = max((gain, place) for place, gain in enumerate(gains))
-    likely = max((place for place, chance in enumerate(suspicion) if chance >= LIKELY), default=-1)
-    return [
-        place >= end or (sketches and place > likely and chance < cost / STRICTER and following < DOUBTFUL)
-        for place, (chance, following) in enumerate(pairwise([*suspicion, 0]))
-    ]
+    trust = []
+    next_one = next_but_one = later = 0.0
+    for chance in reversed(suspicion):
+        worth = chance + NEXT * next_one + NEXT_BUT_ONE * next_but_one + LATER * later
+        trust.append(worth < cost and (sketches or not later))
+        next_one, next_but_one = chance**0.5 if chance >= cost else 0, next_one
+        later += next_one
+    return trust[::-1]

@@ -1,19 +1,31 @@
 """Turning a trained BART into the int8 ONNX model that the runtime runs."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from onnx import ModelProto
+from torch import Tensor
 
 from emendo.errors import EmendoError
 from emendo.files import atomic
 from emendo.models.averaging import averaged
 from emendo.models.export.bart import decoder_graph, encoder_graph, sketcher_graph
 from emendo.models.export.calibration import input_ranges
-from emendo.models.export.sketches import fit_sketcher
+from emendo.models.export.copying import copying
+from emendo.models.export.sketches import SENTENCES, fit_sketcher
 from emendo.models.export.suspicion import fit_detector
-from emendo.models.export.weights import SHORT_CUTS, quantized, read_shards, write_shards
+from emendo.models.export.weights import SHORT_CUTS, Stored, quantized, read_shards, write_shards
+from emendo.models.folder import Model
+from emendo.runtime.cores import usable_cores
 from emendo.runtime.description import TOKENIZER, load_description
-from emendo.runtime.graphs import DECODER, ENCODER, SKETCHER
+from emendo.runtime.graphs import DECODER, ENCODER, SKETCHER, Graphs
+
+Builder = Callable[[dict[str, Stored], dict[str, Any]], ModelProto]
 
 
 def export(source: Path, out: Path, averaged_with: Sequence[Path] = (), sample: Sequence[str] = ()) -> None:
@@ -24,29 +36,45 @@ def export(source: Path, out: Path, averaged_with: Sequence[Path] = (), sample: 
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise EmendoError(f"{out} already exists: choose another --out")
     model = averaged([*averaged_with, source])
-    settings = model.description.settings | {"detector": bool(sample)}
+    settings = model.description.settings | {"detector": False}
     if settings.get("model_type") != "bart" or settings.get("activation_function") != "gelu":
         raise EmendoError(f"only BART exports; use the model in {source} as it is, with --model")
-    if sample:
-        fit_detector(model, sample)
     tensors = quantized(model.network.state_dict(), input_ranges(model), settings)
     if not averaged_with and (before := load_description(source)).runtime == "onnx":
         # Rounding them a second time would add to their error.
         tensors |= {
             n: value for n, value in read_shards(source, before).items() if not n.startswith(SHORT_CUTS)
         }
-    graphs = {ENCODER: encoder_graph, DECODER: decoder_graph}
+    graphs: dict[str, Builder] = {
+        ENCODER: partial(encoder_graph, states=bool(sample)),
+        DECODER: decoder_graph,
+    }
     if sample:
-        tensors |= fit_sketcher(model, sample)
-        graphs[SKETCHER] = sketcher_graph
+        with TemporaryDirectory() as unaided:
+            _write(Path(unaided), tensors, graphs, settings)
+            tensors |= _short_cuts(Path(unaided), model, sample)
+        settings["detector"], graphs[SKETCHER] = True, sketcher_graph
     out.parent.mkdir(parents=True, exist_ok=True)
     with atomic(out) as folder:
         folder.mkdir()
-        stored = write_shards(tensors, folder)
-        for name, graph in graphs.items():
-            (folder / name).write_bytes(graph(stored, settings).SerializeToString())
+        _write(folder, tensors, graphs, settings)
         (folder / TOKENIZER).write_bytes(model.tokenizer.to_str().encode())
         checksums = {file.name: zlib.crc32(file.read_bytes()) for file in sorted(folder.iterdir())}
         provenance = [*model.description.provenance, {"step": "export"}]
         changes = {"runtime": "onnx", "settings": settings, "checksums": checksums, "provenance": provenance}
         model.description.model_copy(update=changes).save(folder)
+
+
+def _write(
+    folder: Path, tensors: dict[str, Tensor], graphs: dict[str, Builder], settings: dict[str, Any]
+) -> None:
+    stored = write_shards(tensors, folder)
+    for name, graph in graphs.items():
+        (folder / name).write_bytes(graph(stored, settings).SerializeToString())
+
+
+def _short_cuts(folder: Path, model: Model, sample: Sequence[str]) -> dict[str, Tensor]:
+    """Fitted to the rounded model in `folder`, which is what they will serve, and is quicker than torch."""
+    watch = partial(copying, Graphs(folder, usable_cores()), model)
+    few = Random(0).sample(sample, min(SENTENCES, len(sample)))
+    return fit_detector(watch(sample)) | fit_sketcher(model, watch(few))

@@ -15,7 +15,7 @@ from onnx import ModelProto, TensorProto
 
 from emendo.models.export.graph import Graph
 from emendo.models.export.shortlist import COMMON
-from emendo.models.export.weights import SKETCH, Stored
+from emendo.models.export.weights import SKETCH, Stored, is_smoothed
 
 FLOAT = TensorProto.FLOAT
 POSITION_OFFSET = 2
@@ -25,7 +25,7 @@ ZERO = 128
 GELU_DIP = 0.17
 
 
-def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelProto:
+def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any], states: bool) -> ModelProto:
     """Sources in; out, each decoder layer's keys and values for them, and what the short cuts need."""
     bart = _Stack(stored, settings, "encoder")
     g, x = bart.g, bart.embedded()
@@ -41,6 +41,7 @@ def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelP
             g.output(f"source_{name}.{number}", part)
     if settings["detector"]:
         g.output("suspicion", g("Sigmoid", bart.two_layers(x, "detector")))
+    if states:
         g.output("source_states", *bart.on_grid(x, 1, heads))
     return g.model("encoder")
 
@@ -148,7 +149,8 @@ class _Stack:
 
     def two_layers(self, x: str, name: str) -> str:
         g = self.g
-        inner = g("com.microsoft.BiasGelu", self._product(x, f"{name}.fc1"), g.weight(f"{name}.fc1.bias"))
+        # The tanh form is quicker, and differs by far less than the rounding that follows.
+        inner = g("com.microsoft.FastGelu", self._product(x, f"{name}.fc1"), g.weight(f"{name}.fc1.bias"))
         return self.linear(inner, f"{name}.fc2")
 
     def _add_and_norm(self, x: str, residual: str, name: str) -> str:
@@ -192,11 +194,11 @@ class _Stack:
     def rounded(self, x: str, name: str) -> tuple[str, str]:
         """A layer's input in 8 bits, and its [rows, 1] scales."""
         g = self.g
-        if name.endswith("fc2"):
-            sizes, floor = x, GELU_DIP
-        else:
+        if is_smoothed(name):
             x = g("Mul", g("Sub", x, g.weight(f"{name}.centre")), g.weight(f"{name}.gain"))
             sizes, floor = g("Abs", x), 1e-12
+        else:
+            sizes, floor = x, GELU_DIP
         peak = g("Max", g("ReduceMax", sizes, g.constant([1]), keepdims=0), g.constant(floor, np.float32))
         scales = g("Mul", peak, g.constant(1 / 127, np.float32))  # [rows]
         zeros = g("Expand", g.constant(ZERO, np.uint8), g("Shape", self.tokens))

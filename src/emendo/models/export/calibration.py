@@ -1,18 +1,13 @@
 """Measuring the inputs of each linear layer, whose few huge channels would swamp an 8-bit scale."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from emendo.models.folder import Model
-from emendo.models.hardware import has_bf16
 
-BATCH_TOKENS, LONGEST = 1024, 128
 # The huge channels are the same ones whatever the text, so a little of it finds them.
 SENTENCES = [
     "Yesterday me and my friends goes to the cinema, but the film was very bored.",
@@ -36,22 +31,9 @@ class Range(NamedTuple):
     mean: Tensor
     spread: Tensor
 
-
-def reading(model: Model, sentences: Iterable[str]) -> Iterator[Tensor]:
-    """Batches of sources of one length. Until the last, the model runs in bf16 where that is quicker."""
-    longest = min(LONGEST, model.description.settings["max_position_embeddings"])
-    sources = (model.tokenizer.encode(sentence).ids for sentence in dict.fromkeys(sentences))
-    with torch.autocast("cpu", enabled=has_bf16(torch.device("cpu"))):
-        for length, alike in groupby(sorted((ids for ids in sources if len(ids) <= longest), key=len), len):
-            yield from torch.tensor(list(alike)).split(BATCH_TOKENS // length)
-
-
-def copying(model: Model, source: Tensor) -> tuple[Tensor, Tensor]:
-    """The encoder's and the decoder's states while the model is made to copy sources of one length."""
-    network = model.network
-    memory = network.encode(network.embed(source), torch.ones_like(source, dtype=torch.bool))
-    previous = F.pad(source[:, :-1], (1, 0), value=model.description.tokens.start)
-    return memory.states, network.decode(previous, memory)
+    @classmethod
+    def of(cls, rows: Tensor) -> Self:
+        return cls(rows.mean(0), rows.std(0))
 
 
 @torch.no_grad()
@@ -65,11 +47,10 @@ def input_ranges(model: Model) -> dict[str, Range]:
         if isinstance(module, nn.Linear)
     ]
     for sentence in SENTENCES:
-        encoded, decoded = copying(model, torch.tensor([model.tokenizer.encode(sentence).ids]))
-        if network.detector:
-            network.detector(encoded)
-        inputs["logits"].append(decoded[0])
+        tokens = torch.tensor([[model.description.tokens.start, *model.tokenizer.encode(sentence).ids]])
+        source, previous = tokens[:, 1:], tokens[:, :-1]
+        memory = network.encode(network.embed(source), torch.ones_like(source, dtype=torch.bool))
+        inputs["logits"].append(network.decode(previous, memory)[0])
     for hook in hooks:
         hook.remove()
-    rows = {name: torch.cat(parts) for name, parts in inputs.items()}
-    return {name: Range(values.mean(0), values.std(0)) for name, values in rows.items()}
+    return {name: Range.of(torch.cat(parts)) for name, parts in inputs.items()}

@@ -4,14 +4,14 @@ A sketch is linear in the token's embedding and in the encoder's state for it. I
 regression, which keeps it to a fortieth of the decoder's work.
 """
 
-from collections.abc import Sequence
-from random import Random
+from collections.abc import Iterable
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from emendo.models.export.calibration import Range, copying, reading
+from emendo.models.export.calibration import Range
+from emendo.models.export.copying import Copies
 from emendo.models.export.weights import SKETCH, quantized_layer
 from emendo.models.folder import Model
 
@@ -19,10 +19,10 @@ RANK, SENTENCES, RIDGE = 128, 2500, 0.01
 
 
 @torch.no_grad()
-def fit_sketcher(model: Model, sentences: Sequence[str]) -> dict[str, Tensor]:
+def fit_sketcher(model: Model, work: Iterable[Copies]) -> dict[str, Tensor]:
     """Two linear layers, in their exported form."""
-    inputs, outputs = _examples(model, Random(0).sample(sentences, min(SENTENCES, len(sentences))))
-    seen, usual = Range(inputs.mean(0), inputs.std(0)), outputs.mean(0)
+    inputs, outputs = _examples(model, work)
+    seen, usual = Range.of(inputs), outputs.mean(0)
     inputs, outputs = inputs.sub_(seen.mean), outputs.sub_(usual)
     covariance = (inputs.T @ inputs).double() / len(inputs)
     covariance.diagonal().mul_(1 + RIDGE).add_(1e-6)
@@ -41,24 +41,16 @@ def fit_sketcher(model: Model, sentences: Sequence[str]) -> dict[str, Tensor]:
     }
 
 
-def _examples(model: Model, sentences: Sequence[str]) -> tuple[Tensor, Tensor]:
+def _examples(model: Model, work: Iterable[Copies]) -> tuple[Tensor, Tensor]:
     """For each row of the decoder, what its sketch is made from, and all its keys and values."""
     network: Any = model.network
-    decoder, seen = network.network.get_decoder(), []
-    watched = [part for layer in decoder.layers for part in (layer.self_attn.k_proj, layer.self_attn.v_proj)]
-    hooks = [
-        module.register_forward_hook(lambda _, __, output: seen.append(output))
-        for module in (decoder.layernorm_embedding, *watched)
-    ]
-    inputs, outputs = [], []
-    for source in reading(model, sentences):
-        encoded, _ = copying(model, source)
-        embedded, *cached = seen
-        seen.clear()
+    decoder, inputs, outputs = network.network.get_decoder(), [], []
+    for previous, states, cached, _ in work:
+        embedded = decoder.layernorm_embedding(
+            decoder.embed_tokens(previous) + decoder.embed_positions(previous)
+        )
         # A row's input is the token before the one that it chooses.
-        before = (torch.arange(source.size(1)) - 1).clamp(min=0)
-        inputs.append(torch.cat([embedded, encoded[:, before]], 2).flatten(0, 1).float())
-        outputs.append(torch.cat(cached, 2).flatten(0, 1).float())
-    for hook in hooks:
-        hook.remove()
+        before = (torch.arange(previous.size(1)) - 1).clamp(min=0)
+        inputs.append(torch.cat([embedded, states[:, before]], 2).flatten(0, 1))
+        outputs.append(cached.flatten(0, 1))
     return torch.cat(inputs), torch.cat(outputs)

@@ -3,7 +3,7 @@
 A detector that has learnt from gold corrections also marks the many errors that the decoder would miss.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import torch
 import torch.nn.functional as F
@@ -11,8 +11,9 @@ from torch import Tensor
 
 from emendo.errors import EmendoError
 from emendo.models.detector import Detector
-from emendo.models.export.calibration import copying, reading
-from emendo.models.folder import Model
+from emendo.models.export.calibration import Range
+from emendo.models.export.copying import Copies
+from emendo.models.export.weights import quantized_layer
 
 EPOCHS, RATE, LESSON_TOKENS = 4, 1e-3, 1024
 DROPOUT, WEIGHT_DECAY = 0.2, 0.3
@@ -20,9 +21,9 @@ DROPOUT, WEIGHT_DECAY = 0.2, 0.3
 FEWEST_ERRORS = 1000
 
 
-def fit_detector(model: Model, sentences: Iterable[str]) -> None:
-    """Give the model a new detector."""
-    batches = list(_read(model, sentences))
+def fit_detector(work: Iterable[Copies]) -> dict[str, Tensor]:
+    """Two linear layers, in their exported form."""
+    batches = [(copies.states.flatten(0, 1).half(), copies.rivals.flatten()) for copies in work]
     if (errors := sum(int((rivals > 0.5).sum()) for _, rivals in batches)) < FEWEST_ERRORS:
         raise EmendoError(
             f"--sample is too small: the model finds {errors} errors in it, and needs {FEWEST_ERRORS}"
@@ -31,22 +32,13 @@ def fit_detector(model: Model, sentences: Iterable[str]) -> None:
     with torch.random.fork_rng([]):
         torch.manual_seed(0)
         # Squared, so that a doubt with no likely answer counts for little.
-        model.network.detector = _taught(states, rivals.square())
+        return _taught(states, rivals.square())
 
 
-@torch.no_grad()
-def _read(model: Model, sentences: Iterable[str]) -> Iterator[tuple[Tensor, Tensor]]:
-    """For each token, its state, and the probability of the likeliest other after the source so far."""
-    for source in reading(model, sentences):
-        encoded, decoded = copying(model, source)
-        rivals = model.network.logits(decoded).softmax(2).scatter_(2, source[..., None], 0).amax(2)
-        yield encoded.flatten(0, 1).half(), rivals.flatten().float()
-
-
-def _taught(states: Tensor, labels: Tensor) -> Detector:
+def _taught(states: Tensor, labels: Tensor) -> dict[str, Tensor]:
     """It learns on standardised states, since a few huge channels would drown the rest."""
     lessons = [rows for _ in range(EPOCHS) for rows in torch.randperm(len(states)).split(LESSON_TOKENS)]
-    spread, mean = torch.std_mean(states[torch.cat(lessons[:10])].float(), 0)
+    mean, spread = seen = Range.of(states[torch.cat(lessons[:10])].float())
     detector = Detector(states.size(1), DROPOUT)
     detector.fc2.bias.data.copy_(labels.mean().logit())
     optimizer = torch.optim.AdamW(detector.parameters(), RATE, weight_decay=WEIGHT_DECAY)
@@ -56,6 +48,9 @@ def _taught(states: Tensor, labels: Tensor) -> Detector:
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
-    detector.fc1.weight.data /= spread
-    detector.fc1.bias.data -= detector.fc1.weight.data @ mean
-    return detector.eval()
+    detector.requires_grad_(False)
+    weight = detector.fc1.weight / spread
+    return {
+        **quantized_layer("detector.fc1", weight, detector.fc1.bias - weight @ mean, seen),
+        **quantized_layer("detector.fc2", detector.fc2.weight, detector.fc2.bias, None),
+    }

@@ -63,22 +63,28 @@ def quantized(
     tensors |= {name.removeprefix(ROOT): value.half() for name, value in state.items() if "positions" in name}
     for name, members in _fused_layers(settings):
         weight, bias = (torch.cat([state[f"{m}.{part}"] for m in members]) for part in ("weight", "bias"))
-        tensors |= quantized_layer(name, weight, bias, ranges[members[0]])
+        tensors |= quantized_layer(name, weight, bias, ranges[members[0]] if is_smoothed(name) else None)
     tensors["neighbours"] = neighbours(state[TIED[0]])
-    return tensors | quantized_layer("logits", state[TIED[0]], state[OUTPUT_BIAS][0], ranges["logits"])
+    tensors |= quantized_layer("logits", state[TIED[0]], state[OUTPUT_BIAS][0], ranges["logits"])
+    # It has a row a token, since the same matrix is the table of embeddings.
+    return tensors | {"logits.weight": tensors["logits.weight"].T}
 
 
-def quantized_layer(name: str, weight: Tensor, bias: Tensor, inputs: Range) -> dict[str, Tensor]:
-    spread = inputs.spread.clamp(min=inputs.spread.median().item() + 1e-6)
-    gain = (weight.square().mean(0).sqrt().clamp(min=1e-6) / spread) ** SMOOTHING
-    gain, centre = gain / gain.median(), inputs.mean
-    if name.endswith("fc2"):  # Its input is sparse, and too wide to be worth two more passes.
-        gain, centre = torch.ones_like(gain), torch.zeros_like(centre)
+def is_smoothed(layer: str) -> bool:
+    """What follows a GELU is sparse, and too wide to be worth two more passes."""
+    return not layer.endswith("fc2")
+
+
+def quantized_layer(name: str, weight: Tensor, bias: Tensor, inputs: Range | None) -> dict[str, Tensor]:
+    gain, centre = torch.ones(weight.size(1)), torch.zeros(weight.size(1))
+    if inputs:
+        spread = inputs.spread.clamp(min=inputs.spread.median().item() + 1e-6)
+        gain = (weight.square().mean(0).sqrt().clamp(min=1e-6) / spread) ** SMOOTHING
+        gain, centre = gain / gain.median(), inputs.mean
     smoothed = weight / gain  # [outputs, inputs]
     scale = smoothed.abs().amax(1).clamp(min=1e-12) / LARGEST
     rounded = (smoothed / scale[:, None]).round().to(torch.int8)
-    # The output layer has a row a token, since the same matrix is the table of embeddings.
-    values = rounded if name == "logits" else rounded.T, scale, centre, gain, bias + weight @ centre
+    values = rounded.T, scale, centre, gain, bias + weight @ centre
     return {f"{name}.{part}": value for part, value in zip(PARTS, values, strict=True)}
 
 
