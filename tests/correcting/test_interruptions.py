@@ -53,6 +53,8 @@ def test_ctrl_c_in_a_destructor_is_not_lost(essay):
     program = """
 import signal, emendo.cli, emendo.cli.inputs as inputs
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
+
 class Unlucky:
     def __del__(self):
         signal.raise_signal(signal.SIGINT)

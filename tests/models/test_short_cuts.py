@@ -8,7 +8,7 @@ import torch
 from emendo import Corrector
 from emendo.models.export import export
 from emendo.models.folder import load
-from emendo.runtime.description import EMBEDDED
+from emendo.runtime.description import EMBEDDED, load_tokenizer
 from emendo.runtime.drafts import Row, Search
 from emendo.runtime.exported import ExportedEngine
 from emendo.runtime.graphs import Graphs
@@ -30,7 +30,7 @@ def test_sound_sentences_mostly_skip_the_decoder_but_a_faulty_one_does_not(monke
     monkeypatch.setattr(Graphs, "decode", lambda *args: rows.extend(found := decode(*args)) or found)
     corrector = Corrector()
     assert not any(result.edits for result in corrector.correct_many(SOUND))
-    assert len(rows) < len(" ".join(SOUND).split()) / 2
+    assert len(rows) < sum(map(len, map(load_tokenizer(EMBEDDED).encode, SOUND))) / 2
     assert corrector.correct(SOUND[2].replace("to thank", "to thanks")).text == SOUND[2]
 
 
