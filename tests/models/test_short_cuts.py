@@ -8,6 +8,7 @@ import torch
 from emendo import Corrector
 from emendo.models.export import export
 from emendo.models.folder import load
+from emendo.runtime.batch import empty_caches
 from emendo.runtime.description import EMBEDDED, load_tokenizer
 from emendo.runtime.drafts import Row, Search
 from emendo.runtime.exported import ExportedEngine
@@ -80,10 +81,8 @@ def test_sketches_explain_most_of_the_keys_and_values(tmp_path):
     source = model.tokenizer.encode("He likes tea.").ids
     inputs = [model.description.tokens.start, *source]
     rows = [Row(place, inputs[place], place, token, 0) for place, token in enumerate(source)]
-    settings = model.description.settings
-    heads, tensors = settings["decoder_attention_heads"], 2 * settings["decoder_layers"]
-    sources = np.zeros((tensors + 1, 1, heads, len(source), settings["d_model"] // heads), np.float32)
-    real, sketched = np.zeros_like(sources[1:]), np.zeros_like(sources[1:])
+    sources, real = empty_caches(graphs, model.description.settings, 1, len(source))
+    sketched = np.zeros_like(real)
     graphs.encode([source], sources)
     graphs.decode([rows], np.array([len(source)]), sources, real)
     graphs.sketch([rows], sources, sketched)

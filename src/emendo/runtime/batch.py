@@ -98,9 +98,8 @@ def empty_caches(
     """For the sources' keys and values, and for the decoder's own."""
     heads, tensors = settings["decoder_attention_heads"], 2 * settings["decoder_layers"]
     shape = slots, heads, positions, settings["d_model"] // heads
-    return np.zeros((tensors + graphs.has_sketches, *shape), np.float32), np.zeros(
-        (tensors, *shape), np.float32
-    )
+    source = np.zeros((tensors + graphs.has_sketches, *shape), np.float32)
+    return source, np.zeros((tensors, *shape), np.float32)
 
 
 def _resized(cache: np.ndarray, slots: int, positions: int) -> np.ndarray:
