@@ -16,9 +16,9 @@ import regex
 import torch
 
 from emendo.corpus.pairs import Pair
+from emendo.runtime.changes import changes_to
 from emendo.runtime.description import EMBEDDED
 from emendo.runtime.exported import ExportedEngine
-from emendo.runtime.proposals import changes_to
 from emendo.text.alignment import differences
 from emendo.text.english.spelling import Traits, readings
 from emendo.text.passages import Scored
@@ -36,6 +36,8 @@ UNSEEN = [
 ]
 # Editors miss slips, so a word that they left may yet be wrong.
 OVERLOOKED = 0.2
+# The log-odds by which a rare word is likelier a slip in a draft than in those, which are mostly clean text.
+IN_A_DRAFT = 1.1
 RIDGE = 0.1
 
 
@@ -65,8 +67,8 @@ def examples(data: Path) -> Iterator[Example]:
     engine = ExportedEngine(EMBEDDED)
     for corpus, weight in UNSEEN:
         pairs = [pair for pair in read_corpus(corpus, data, seed=0) if any(readings(pair.source, []))]
-        for pair, changes in zip(pairs, changes_to(engine, [pair.source for pair in pairs]), strict=True):
-            for traits, right, untouched in judged(pair, changes):
+        for pair, written in zip(pairs, changes_to(engine, [pair.source for pair in pairs]), strict=True):
+            for traits, right, untouched in judged(pair, [one.scored for one in written]):
                 left = [OVERLOOKED] * (len(right) - 1) + [1]
                 yield Example(traits, left, weight) if untouched else Example(traits, right, 1)
 
@@ -90,6 +92,7 @@ def fit(examples: list[Example]) -> Traits:
         return value
 
     optimizer.step(loss)
+    weights.data[names.index("as it stands")] -= IN_A_DRAFT
     return {name: round(weight, 2) for name, weight in zip(names, weights.tolist(), strict=True)}
 
 

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from emendo.runtime.description import EMBEDDED, SpecialTokens
+from emendo.runtime.description import EMBEDDED, SpecialTokens, load_tokenizer
 from emendo.runtime.drafts import Decoding, Search
 from emendo.runtime.engine import output_limit
 from emendo.runtime.exported import ExportedEngine
-from emendo.runtime.hints import Hints
+from emendo.runtime.hints import Hints, hints
 from emendo.runtime.trust import trusted
 
 SPECIAL = SpecialTokens(start=0, end=1, pad=2)
@@ -102,6 +102,33 @@ def test_a_lighter_copy_loses_to_a_likely_edit(copy_weight, token, probability):
     decoding.begin([0, 0], sketches=True)
     decoding.accept(decoding.draft(1, 0), [np.array([0, 0, 0, 0.6, 0.4])])
     assert decoding.output == ([token], [pytest.approx(np.log(probability))])
+
+
+@pytest.mark.parametrize(
+    ("chances", "token"), [([0.95, 0.03, 0.02], 5), ([0.995, 0.003, 0.002], 3), ([0.1, 0.7, 0.2], 4)]
+)
+def test_a_hinted_rival_beats_a_far_likelier_copy_but_no_other_edit(chances, token):
+    decoding = Decoding([3, 1], Hints(rivals={0: [5]}), SPECIAL, 1000, Search())
+    decoding.begin([0, 0], sketches=True)
+    decoding.accept(decoding.draft(1, 0), [np.array([0, 0, 0, *chances])])
+    assert decoding.output.tokens == [token]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("Their late.", "They're late."),
+        ("She said “café” (its fun).", "She said “café” (it's fun)."),
+        ("We waited monthes", "We waited months"),
+        ("The fogg lifted.", "The fog lifted."),
+    ],
+)
+def test_a_rival_is_the_first_token_in_which_another_reading_differs(written, meant):
+    tokenizer = load_tokenizer(EMBEDDED)
+    source, other = (tokenizer.encode(text).ids for text in (written, meant))
+    place = next(place for place, token in enumerate(source) if token != other[place])
+    assert other[place] in hints(tokenizer, source, "en").rivals[place]
+    assert not hints(tokenizer, source, "de").rivals
 
 
 def test_the_shortlist_skips_most_softmaxes_but_not_a_rare_misspelt_words():

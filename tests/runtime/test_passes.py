@@ -57,13 +57,22 @@ def test_the_thorough_level_reads_its_result_again(second, expected):
     assert corrections("We saw two hause there.", steps, level="thorough") == expected
 
 
-@pytest.mark.parametrize(("confidence", "last"), [(0.9, "cat"), (0.45, "cats"), (0.2, "cat")])
-def test_the_default_level_reads_again_only_where_an_edit_just_fell_short(confidence, last):
-    source, first = "he see two cat.", "he sees two cat."
-    proposals = {
-        source: edits_between(source, source.capitalize(), confidence) + edits_between(source, first),
-        first: edits_between(first, "he sees two cats."),
+def test_the_default_level_reads_once():
+    steps = {
+        "We saw two hause there.": "We saw two house there.",
+        "We saw two house there.": "We saw two houses.",
     }
-    model, selection = load_description(EMBEDDED), Selection(min_confidence=0.5)
-    (edits,) = accepted_edits([source], lambda texts: [proposals[text] for text in texts], selection, model)
-    assert apply_edits(source, edits).lower() == f"he sees two {last}."
+    assert corrections("We saw two hause there.", steps) == [("hause", "house")]
+
+
+@pytest.mark.parametrize(
+    ("beside", "least", "expected"),
+    [(0.9, None, "He sees cats."), (0.3, None, "he see cats."), (0.9, 0.5, "he sees cats.")],
+)
+def test_an_edit_that_just_falls_short_passes_beside_a_sure_one_but_never_under_a_users_limit(
+    beside, least, expected
+):
+    source = "he see cats."
+    proposals = edits_between(source, "He see cats.", 0.45) + edits_between(source, "he sees cats.", beside)
+    model = load_description(EMBEDDED).model_copy(update={"thresholds": {"default": {"*": 0.5}}})
+    assert apply_edits(source, Selection(min_confidence=least).accept(source, proposals, model)) == expected

@@ -41,6 +41,7 @@ def corrected(source, target=None, chance=1, **options):
         ("It was an dreadful day.", "It was a dreadful day."),
         ("Later i walked home.", "Later I walked home."),
         ("You should of seen it.", "You should have seen it."),
+        ("Infact, we like it alot.", "In fact, we like it a lot."),
         ("It must of rained.", "It must have rained."),
     ],
 )
@@ -63,6 +64,7 @@ def test_a_slip_that_the_model_copies_is_mended(source, expected):
         "Vitamin A increases the risk.",
         "You could of course stay.",
         "They feared the might of kings.",
+        "Ask Peter Noone, or see upto.txt.",
     ],
 )
 def test_jargon_names_and_lookalikes_stay(sentence):

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from emendo.models.folder import load, open_model
-from emendo.runtime.description import load_description
+from emendo.runtime.description import Calibration, load_description
 from emendo.training.config import OptimizerConfig, load_config
 from emendo.training.optimizers import scheduled_rate
 
@@ -87,12 +87,14 @@ def test_averaging_takes_the_mean_of_the_last_checkpoints(configure, run, weight
 def test_thresholds_are_inherited_for_the_same_task_alone(configure, run, learnt, tmp_path):
     start, description = shutil.copytree(learnt, tmp_path / "tuned"), load_description(learnt)
     description.thresholds = {"default": {"*": 0.5}}
+    description.calibration = Calibration(weights={"log-odds": 0.5}, precedents=["a>an"])
     description.save(start)
     same = load_description(run(configure(start, steps=1)))
-    assert same.thresholds == description.thresholds
+    assert (same.thresholds, same.calibration) == (description.thresholds, description.calibration)
     assert "not tuned" in same.provenance[-1]["thresholds"]
     for change in {"reverse": True}, {"language": "de"}:
-        assert load_description(run(configure(start, steps=1, model=change))).thresholds == {}
+        other = load_description(run(configure(start, steps=1, model=change)))
+        assert (other.thresholds, other.calibration) == ({}, None)
 
 
 def test_a_finished_run_holds_no_absolute_path(configure, run, corpus):

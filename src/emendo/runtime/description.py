@@ -1,6 +1,7 @@
 """A model is a folder: weights, a tokenizer, and the description that is read and written here."""
 
 import json
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,8 +11,8 @@ from tokenizers import Tokenizer
 from emendo.errors import EmendoError
 from emendo.files import write_bytes
 
-FORMAT_VERSION = 4
-"""Earlier exports lack a short cut each: version 3 sketches, 2 also the detector, 1 also the shortlist."""
+FORMAT_VERSION = 5
+"""Version 4 lacks a calibration, 3 also sketches, 2 also the detector, and 1 also the shortlist."""
 DESCRIPTION = "emendo.json"
 TOKENIZER = "tokenizer.json"
 DETECTOR = "detector.safetensors"
@@ -25,6 +26,18 @@ class SpecialTokens(BaseModel):
     pad: int
 
 
+class Calibration(BaseModel):
+    """What `confidence.py` needs to know of a model."""
+
+    weights: dict[str, float]
+    precedents: list[str]
+    """The changes that editors made 2 or 3 times, 4 to 7 times and so on, with tabs between them."""
+
+    @cached_property
+    def bands(self) -> dict[str, int]:
+        return {change: band for band, some in enumerate(self.precedents, 1) for change in some.split("\t")}
+
+
 class Description(BaseModel):
     format_version: int = FORMAT_VERSION
     runtime: Literal["torch", "onnx"] = "torch"
@@ -35,6 +48,8 @@ class Description(BaseModel):
     language: str = "en"
     thresholds: dict[str, dict[str, float]] = {}
     """The least confidence of an edit, by level and then by category; "*" stands for the other categories."""
+    calibration: Calibration | None = None
+    """Without one, an edit's confidence is the product of its tokens' probabilities."""
     checksums: dict[str, int] = {}
     """CRC-32 of each file of an exported model."""
     provenance: list[dict[str, Any]] = []

@@ -20,14 +20,16 @@ from emendo.runtime.trust import trusted
 LOOK_BACK, LOOK_AHEAD = 2, 8
 # After a departure, the decoder chooses at least this many more tokens.
 SETTLING = 2
-# How often a guess fails after a new token, or at an odd article.
+# How often a guess fails after a new token, or at a hinted suspect.
 UNSURE = 0.7
 # A token this suspect is scored against the whole vocabulary.
 DOUBTFUL = 0.1
+# A hinted rival is written in place of a copy this many times likelier. The rules then weigh it.
+RIVAL_WEIGHT = 100
 
 
 class Search(NamedTuple):
-    """How readily a decoding leaves its source. The defaults give greedy decoding."""
+    """How readily a decoding leaves its source. The defaults give greedy decoding, but for hinted rivals."""
 
     margin: float = math.inf
     """A source token whose logit leads its shortlist by this much is copied, with no full softmax."""
@@ -77,13 +79,15 @@ class Decoding:
 
     def begin(self, suspicion: Sequence[float], sketches: bool) -> None:
         """Take in how likely the output is to leave the source at each token, and whether it has sketches."""
-        pieces, articles = self._hints
-        self._suspicion = [UNSURE if place in articles else chance for place, chance in enumerate(suspicion)]
+        pieces, suspects, rivals = self._hints
+        self._suspicion = [UNSURE if place in suspects else chance for place, chance in enumerate(suspicion)]
         # These get the whole vocabulary, since their corrections may be on no shortlist.
         self._margins = [
             math.inf if place in pieces or chance >= DOUBTFUL else self.search.margin
             for place, chance in enumerate(self._suspicion)
         ]
+        for place in rivals:
+            self._margins[place] = max(self._margins[place], math.log(RIVAL_WEIGHT))
         self._sketches = sketches
         self._trusted = trusted(self._suspicion, self.search.token_cost, sketches)
         self._copy_what_is_trusted()
@@ -119,10 +123,14 @@ class Decoding:
                 break
 
     def _choice(self, guess: int, chances: np.ndarray) -> int:
-        if self._in_step and self.search.copy_weight != 1:
-            chances = chances.copy()
-            chances[guess] *= self.search.copy_weight
-        return int(chances.argmax())
+        if not self._in_step:
+            return int(chances.argmax())
+        weighed = chances.copy()
+        weighed[guess] *= self.search.copy_weight
+        if (token := int(weighed.argmax())) != guess:
+            return token
+        rival = max(self._hints.rivals.get(self._next, [guess]), key=chances.__getitem__)
+        return rival if RIVAL_WEIGHT * chances[rival] > chances[guess] else guess
 
     def _follow(self, token: int) -> None:
         """Move to where `token` is in the source. A new token is taken to replace the one that was due."""

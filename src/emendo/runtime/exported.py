@@ -64,9 +64,9 @@ class ExportedEngine:
 
     def generate(self, sources: Sequence[list[int]]) -> list[Hypothesis]:
         longest = self.description.settings["max_position_embeddings"]
-        special = self.description.tokens
+        special, language = self.description.tokens, self.description.language
         decodings = [
-            Decoding(source, hints(self.tokenizer, source), special, longest, self._search)
+            Decoding(source, hints(self.tokenizer, source, language), special, longest, self._search)
             for source in sources
         ]
         waiting = deque(sorted(decodings, key=lambda decoding: len(decoding.source), reverse=True))

@@ -10,24 +10,20 @@ from emendo.text.categories import categorize
 from emendo.text.edits import Edit, apply_edits
 from emendo.text.passages import Change
 
-NEAR = 0.85
-
 Proposer = Callable[[Sequence[str]], list[list[Edit]]]
 
 
 def accepted_edits(
     sentences: Sequence[str], propose: Proposer, selection: Selection, model: Description
 ) -> list[list[Edit]]:
-    """For each sentence, the edits of one pass or two that `selection` lets through."""
-    found, again = [], {}
-    for number, (sentence, proposals) in enumerate(zip(sentences, propose(sentences), strict=True)):
-        found.append(edits := selection.accept(sentence, proposals, model))
-        # The model seldom thinks better of its own output, unless an edit only just fell short.
-        near = (
-            NEAR * (least := selection.least(edit, model)) <= edit.confidence < least for edit in proposals
-        )
-        if edits and (selection.level == "thorough" or any(near)):
-            again[number] = apply_edits(sentence, edits)
+    """For each sentence, the edits that `selection` lets through. The thorough level takes two passes."""
+    found = [
+        selection.accept(sentence, proposals, model)
+        for sentence, proposals in zip(sentences, propose(sentences), strict=True)
+    ]
+    if selection.level != "thorough":
+        return found
+    again = {number: apply_edits(sentences[number], edits) for number, edits in enumerate(found) if edits}
     for (number, corrected), proposals in zip(again.items(), propose(list(again.values())), strict=True):
         # From the right, so that each one's offsets still hold.
         for later in reversed(selection.accept(corrected, proposals, model)):

@@ -14,6 +14,8 @@ from emendo.text.typography import plain
 
 # For a model whose description has no thresholds of its own.
 LEVELS = {"default": 0.5, "thorough": 0.0}
+# The share of its threshold that a calibrated edit needs beside a sure one, or a second run might pass it.
+IN_COMPANY = 0.85
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Selection:
         words = set(map(plain, self.words)) - {""}
         return regex.compile(r"(?<!\w)\L<words>(?!\w)", regex.IGNORECASE, words=words) if words else None
 
-    def least(self, edit: Edit, model: Description) -> float:
+    def _least(self, edit: Edit, model: Description) -> float:
         """The confidence that an edit needs."""
         if self.min_confidence is not None:
             return self.min_confidence
@@ -50,9 +52,11 @@ class Selection:
         if not edits:
             return []
         taken = [word.span() for word in self._own_words.finditer(sentence)] if self._own_words else []
-        accepted = []
+        lenient = model.calibration and self.min_confidence is None
+        company = lenient and any(edit.confidence >= self._least(edit, model) for edit in edits)
+        share, accepted = IN_COMPANY if company else 1, []
         for edit in edits:
-            sure = edit.confidence >= self.least(edit, model)
+            sure = edit.confidence >= share * self._least(edit, model)
             free = all(end <= edit.start or edit.end <= start for start, end in taken)
             if sure and free and edit.category not in self.ignore:
                 accepted.append(edit)

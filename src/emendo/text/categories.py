@@ -5,6 +5,7 @@ from rapidfuzz.distance import OSA, Prefix
 
 from emendo.text.alignment import TOKEN, similar
 from emendo.text.english import words as english
+from emendo.text.english.confusions import is_confusion
 from emendo.text.english.inflection import shared_base, verb_odds
 from emendo.text.english.lexicon import band, is_likelier_a_slip
 
@@ -27,6 +28,7 @@ MESSAGES = {
     "word-form": "A different form of this word is needed here.",
     "word-order": "These words go in a different order.",
 }
+CONFUSED = "This word is easily confused with another that looks or sounds like it."
 # What to call a word that is missing or not needed.
 NOUNS = {
     "conjunction": "linking word",
@@ -58,6 +60,8 @@ def categorize(source: str, start: int, end: int, replacement: str) -> tuple[str
     before = TOKEN.findall(source[max(0, start - 30) : start].lower())[-1:] or [""]
     after = TOKEN.findall(source[end : end + 30].lower())[:1] or [""]
     category = _category(original, replacement, before[0], after[0])
+    if is_confusion(original, replacement):
+        return category if category in ("contraction", "word-form") else "spelling", CONFUSED
     if category in NOUNS and not original.strip():
         noun = NOUNS[category]
         return category, f"{'An' if noun.startswith('a') else 'A'} {noun} seems to be missing here."

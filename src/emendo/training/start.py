@@ -49,7 +49,7 @@ def _opened(config: TrainConfig) -> Model:
     description = model.description
     if start.reverse or start.language not in (None, description.language):
         # For the same task they stay, since old thresholds serve far better than none.
-        description.thresholds = {}
+        description.thresholds, description.calibration = {}, None
     description.language = start.language or description.language
     if vocabulary and (vocabulary.like or vocabulary.size < model.tokenizer.get_vocab_size()):
         _trim(model, config, vocabulary)

@@ -1,4 +1,4 @@
-"""Slips that two or three words give away. A model may lose one inside a rewording that fails."""
+"""Slips that a few words give away. A model may lose one inside a rewording that fails."""
 
 from collections.abc import Iterator
 
@@ -11,19 +11,31 @@ from emendo.text.passages import Change, Scored
 
 PAIR = regex.compile(r"(?<![^\s\"(])(\w+(?:'\w+)?) ([a-z]+)(?![\w'-])")
 NEVER_TWICE = frozenset({"the", "a", "an", "and", "or", "of"})
-# "h" and "u" can sound either way.
+# "h" and "u" can sound either way. The rule takes the sure cases, and a model should look at all of these.
+ODD_ARTICLE = regex.compile(r"(?i)(?<= )(?:a (?:[aeiou]|ho[nu]|heir)|an (?:[^aeio]|eu|on[ce]))")
 VOWEL, CONSONANT = (
     regex.compile(r"(?!eu|ew|on[ce]|oui)[aeio]"),
     regex.compile(r"[^aeiouhx][lr]?[aeiouy]|[cstw]h|s[cpt]"),
 )
 BEFORE_HAVE = regex.compile(r"(?i)(?:[cw]ould|should|must|might)(?:n't)?")
 NEXT_WORD = regex.compile(r" ([a-z]+)")
+# These pass for compounds, or for words that people write so often that the lexicon has them.
+SET_PHRASES = """a lot, after all, as well, at least, each other, even though, every time, in case, in fact,
+in front, in order, in spite, no longer, no one, of course, thank you, up to"""
+PARTED = {phrase.replace(" ", ""): phrase for phrase in map(str.strip, SET_PHRASES.split(","))}
+RUN_TOGETHER = regex.compile(
+    r"(?<![^\s\"(])(?:\L<words>|^\L<openers>)(?![\w'-]|\.\w)",
+    words=PARTED,
+    openers=[word.capitalize() for word in PARTED],
+)
 # A learner's wrong article is often one too many, so the other article mends only two in three.
 PLAIN, ARTICLE = 0.9, 0.65
 
 
 def slips(sentence: str) -> Iterator[Scored]:
     """A change spans the words that it depends on, so that any other edit to them rules it out."""
+    for word in RUN_TOGETHER.finditer(sentence):
+        yield Change(*word.span(), word[0][0] + PARTED[word[0].lower()][1:]), PLAIN
     for pair in PAIR.finditer(sentence, overlapped=True):
         first, second = pair.groups()
         if first.lower() == second and second in NEVER_TWICE and (first == second or not pair.start()):

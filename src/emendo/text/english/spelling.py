@@ -35,22 +35,23 @@ DOUBLED = regex.compile(r"(.)\1")
 PARTICLES = frozenset({"over", "under", "out", "up", "down", "off"})
 LEAST_CHANCE = 0.1
 WEIGHTS = {
-    "as it stands": 5.27,
+    "as it stands": 4.2,
     "band": 0.38,
-    "band of the rarer part": 0.29,
-    "errors around it": -1.15,
-    "form of a known word": 1.06,
-    "its band": 1.24,
-    "its length": -0.49,
-    "letters dropped": 0.98,
-    "other first letter": -1.47,
+    "band of the rarer part": 0.36,
+    "errors around it": -1.17,
+    "form of a known word": 1.23,
+    "its band": 1.4,
+    "its length": -0.44,
+    "letters dropped": 0.99,
+    "other first letter": -1.49,
     "other letters": -0.84,
-    "parted": -6.28,
-    "parted after a function word": 2.47,
-    "slips a letter": -4.95,
-    "slips but for doubling": -0.52,
+    "parted": -6.89,
+    "parted after a function word": 2.2,
+    "slips a letter": -5.11,
+    "slips but for doubling": -0.5,
     "slips in sound": -1.17,
-    "the model writes it": 3.87,
+    "the model writes it": 4.42,
+    "the model's doubt": -0.39,
 }
 
 
@@ -72,17 +73,25 @@ def readings(
     sentence: str, changes: Sequence[Scored]
 ) -> Iterator[tuple[regex.Match[str], dict[str, Traits]]]:
     """Each rare word that has other readings, and the traits of them all."""
-    for word in WORD.finditer(sentence):
-        if band(word[0]) >= RARE or not (others := _other_readings(word[0])):
-            continue
+    for word, others in respellable(sentence):
         own = [scored for scored in changes if scored[0].start < word.end() and word.start() < scored[0].end]
-        written = " ".join(["", *(change.replacement.lower() for change, _ in own), ""])
-        traits = {
-            reading: some | {"the model writes it": f" {reading.lower()} " in written}
-            for reading, some in others.items()
-        }
+        traits = {reading: some | _as_written(reading, own) for reading, some in others.items()}
         errors = sum(scored[1] for scored in changes if scored not in own)
         yield word, traits | {word[0]: _as_it_stands(word[0].lower(), errors)}
+
+
+def respellable(sentence: str) -> Iterator[tuple[regex.Match[str], dict[str, Traits]]]:
+    """Each rare word that has other readings, and those."""
+    for word in WORD.finditer(sentence):
+        if band(word[0]) < RARE and (others := _other_readings(word[0])):
+            yield word, others
+
+
+def _as_written(reading: str, changes: Sequence[Scored]) -> Traits:
+    for change, probability in changes:
+        if f" {reading.lower()} " in f" {change.replacement.lower()} ":
+            return {"the model writes it": 1, "the model's doubt": -math.log(probability + 1e-3)}
+    return {"the model writes it": 0}
 
 
 def _as_it_stands(word: str, errors: float) -> Traits:
@@ -95,7 +104,7 @@ def _as_it_stands(word: str, errors: float) -> Traits:
     }
 
 
-@lru_cache(1024)
+@lru_cache(4096)
 def _other_readings(word: str) -> dict[str, Traits]:
     lower = word.lower()
     # What may be a name, or has been seen in clean text, is given less room.
@@ -109,7 +118,7 @@ def _other_readings(word: str) -> dict[str, Traits]:
         )
         if is_likelier_a_slip(word, other)
     }
-    for parts in ((word[:cut], word[cut:]) for cut in range(1, len(word) - 1) if unknown):
+    for parts in ((word[:cut], word[cut:]) for cut in range(1, len(word) - 1) if word == lower):
         if all(ordinary_band(part) >= COMMON and (len(part) > 2 or part in FUNCTION_WORDS) for part in parts):
             found[" ".join(parts)] = {
                 "parted": 1,
