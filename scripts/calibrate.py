@@ -83,7 +83,7 @@ def examples(
     engine: Remembering, calibration: Calibration, judged: dict[str, list[Judged]]
 ) -> Iterator[Example]:
     """An uncalibrated edit is known by its confidence. That of a rule matches none of the model's changes."""
-    sentences = engine.tokenizer.decode_batch([source for _, source in engine.known])
+    sentences = [engine.tokenizer.decode(source).strip() for _, source in engine.known]
     changes = {
         written.scored[1]: (sentence, every, written)
         for sentence, every in zip(sentences, changes_to(engine, sentences), strict=True)

@@ -3,19 +3,22 @@
 python scripts/fit_spelling.py data
 
 The training sets show which word was meant. The embedded model has learnt them, so what its own edits are
-worth, and how often a rare word is right, comes from the development sets and from clean text.
+worth, and how often a rare word is right, comes from the development sets and from clean text, some of
+which is given a typist's slips.
 """
 
 import argparse
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import regex
 import torch
 
 from emendo.corpus.pairs import Pair
+from emendo.pseudo.spelling import SpellingNoise
 from emendo.runtime.changes import changes_to
 from emendo.runtime.description import EMBEDDED
 from emendo.runtime.exported import ExportedEngine
@@ -33,11 +36,16 @@ UNSEEN = [
     (CorpusConfig(path="fce/json/fce.dev.json"), 1),
     (CorpusConfig(path=PROSE, clean=True), 6),
     (CorpusConfig(path="mono/[bos]*.txt.xz", clean=True, exclude=PROSE, sample=40_000), 3),
+    (CorpusConfig(path="mono/wiki*.txt.xz", clean=True, exclude=PROSE, sample=20_000), 3),
 ]
+# A typist's slips stand alone in fluent text, unlike a learner's.
+MISTYPED = CorpusConfig(path="mono/[bos]*.txt.xz", clean=True, exclude=PROSE, sample=2500)
+LOST_SPACES = 0.2
 # Editors miss slips, so a word that they left may yet be wrong.
 OVERLOOKED = 0.2
-# The log-odds by which a rare word is likelier a slip in a draft than in those, which are mostly clean text.
-IN_A_DRAFT = 1.1
+# A slip that is missed costs more than a rare word that is queried.
+SLIP_WEIGHT = 2.5
+NOISE = SpellingNoise(rate=1)
 RIDGE = 0.1
 
 
@@ -58,6 +66,19 @@ def judged(pair: Pair, changes: Sequence[Scored]) -> Iterator[tuple[list[Traits]
         yield list(traits.values()), [*right, not any(right)], not edits
 
 
+def mistyped(sentence: str, rng: Random) -> Pair:
+    word = rng.choice(list(regex.finditer(r"(\w+)( ?)", sentence)))
+    wrong = word[1] if rng.random() < LOST_SPACES else NOISE.misspelt(word[1], rng) + word[2]
+    return Pair(sentence[: word.start()] + wrong + sentence[word.end() :], sentence)
+
+
+def unseen(data: Path) -> Iterator[tuple[list[Pair], float]]:
+    for corpus, weight in UNSEEN:
+        yield list(read_corpus(corpus, data, seed=0)), weight
+    rng = Random(0)
+    yield [mistyped(pair.target, rng) for pair in read_corpus(MISTYPED, data, seed=1)], 1
+
+
 def examples(data: Path) -> Iterator[Example]:
     for path in LEARNT:
         for pair in read_corpus(CorpusConfig(path=path), data, seed=0):
@@ -65,12 +86,12 @@ def examples(data: Path) -> Iterator[Example]:
                 if not right[-1]:
                     yield Example(traits[:-1], right[:-1], 1)
     engine = ExportedEngine(EMBEDDED)
-    for corpus, weight in UNSEEN:
-        pairs = [pair for pair in read_corpus(corpus, data, seed=0) if any(readings(pair.source, []))]
+    for every, weight in unseen(data):
+        pairs = [pair for pair in every if any(readings(pair.source, []))]
         for pair, written in zip(pairs, changes_to(engine, [pair.source for pair in pairs]), strict=True):
             for traits, right, untouched in judged(pair, [one.scored for one in written]):
                 left = [OVERLOOKED] * (len(right) - 1) + [1]
-                yield Example(traits, left, weight) if untouched else Example(traits, right, 1)
+                yield Example(traits, left, weight) if untouched else Example(traits, right, SLIP_WEIGHT)
 
 
 def fit(examples: list[Example]) -> Traits:
@@ -92,7 +113,6 @@ def fit(examples: list[Example]) -> Traits:
         return value
 
     optimizer.step(loss)
-    weights.data[names.index("as it stands")] -= IN_A_DRAFT
     return {name: round(weight, 2) for name, weight in zip(names, weights.tolist(), strict=True)}
 
 

@@ -23,4 +23,4 @@ imitate imitated pairs "${learners[@]}" "${clean[@]}" --sample 900000 --writer $
 train student
 
 [ -d $out/exported ] || emendo export $out/student --out $out/exported --sample "${learners[0]}" --sample $out/grammar.tsv
-python scripts/tune_thresholds.py $out/exported data
+python scripts/calibrate.py $out/exported data

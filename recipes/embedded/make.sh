@@ -38,4 +38,4 @@ corrupt data/mono/wiki*.txt.xz --sample 20000 --out runs/grammar/wiki.tsv "${gra
 [ -d runs/embedded ] || emendo export runs/2-pseudo runs/3-final{,} runs/5-final{,} --out runs/embedded \
     --sample 'data/wi_locness/json/*.train.json' --sample data/fce/json/fce.train.json \
     --sample runs/grammar/essays.tsv --sample runs/grammar/everyday.tsv --sample runs/grammar/wiki.tsv
-python scripts/tune_thresholds.py runs/embedded data
+python scripts/calibrate.py runs/embedded data

@@ -5,9 +5,10 @@ import math
 import pytest
 
 import emendo
-from emendo.runtime.changes import Written
+from emendo.runtime.changes import Written, changes_to
 from emendo.runtime.confidence import calibrated, traits
 from emendo.runtime.description import EMBEDDED, load_description
+from emendo.runtime.engine import Hypothesis
 from emendo.runtime.exported import ExportedEngine
 from emendo.text.categories import MESSAGES
 from emendo.text.passages import Change
@@ -47,3 +48,11 @@ def test_without_a_calibration_it_is_the_product_of_the_tokens_probabilities():
     (edit,) = emendo.Corrector(engine).correct(sentence).edits
     (output,) = engine.generate([engine.tokenizer.encode(sentence).ids])
     assert edit.confidence == pytest.approx(math.exp(output.log_probs[2]))
+
+
+def test_a_word_that_loses_its_last_piece_is_only_as_sure_as_the_token_that_skips_it():
+    engine = ExportedEngine(EMBEDDED)
+    tokens = engine.tokenizer.encode("The problem here.").ids
+    engine.generate = lambda _: [Hypothesis(tokens, [0, 0, math.log(0.6), 0, 0])]
+    (changes,) = changes_to(engine, ["The problem's here."])
+    assert [one.scored for one in changes] == [(Change(4, 13, "problem"), pytest.approx(0.6))]

@@ -120,6 +120,7 @@ def test_a_hinted_rival_beats_a_far_likelier_copy_but_no_other_edit(chances, tok
         ("Their late.", "They're late."),
         ("She said “café” (its fun).", "She said “café” (it's fun)."),
         ("We waited monthes", "We waited months"),
+        ("Tihs is it.", "This is it."),
         ("The fogg lifted.", "The fog lifted."),
     ],
 )

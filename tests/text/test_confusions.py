@@ -42,3 +42,18 @@ def test_such_words_stay_where_they_are_meant(corrector, sentence):
 )
 def test_a_short_form_counts_when_it_is_written_out(original, replacement, confused):
     assert is_confusion(original, replacement) == confused
+
+
+@pytest.mark.parametrize(
+    ("sentence", "word"),
+    [("We went to the shop.", "to"), ("They can swim well.", "can"), ("It came from Spain.", "from")],
+)
+def test_a_word_that_stands_twice_is_left_once(corrector, sentence, word):
+    assert corrector.correct(sentence.replace(word, f"{word} {word}")).text == sentence
+
+
+@pytest.mark.parametrize(
+    "sentence", ["She had had enough.", "He said that that was wrong.", "We checked in in the morning."]
+)
+def test_a_word_that_must_stand_twice_does(corrector, sentence):
+    assert not corrector.correct(sentence).edits

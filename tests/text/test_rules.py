@@ -8,6 +8,7 @@ import emendo
 from emendo.runtime.description import EMBEDDED, load_description, load_tokenizer
 from emendo.runtime.engine import Hypothesis
 from emendo.text.english.spelling import respellings
+from emendo.text.typography import plain
 
 
 class Rewriter:
@@ -27,7 +28,7 @@ class Rewriter:
 
 
 def corrected(source, target=None, chance=1, **options):
-    return emendo.Corrector(Rewriter(source, target or source, chance), **options).correct(source).text
+    return emendo.Corrector(Rewriter(plain(source), target or source, chance), **options).correct(source).text
 
 
 @pytest.mark.parametrize(
@@ -42,6 +43,8 @@ def corrected(source, target=None, chance=1, **options):
         ("Later i walked home.", "Later I walked home."),
         ("You should of seen it.", "You should have seen it."),
         ("Infact, we like it alot.", "In fact, we like it a lot."),
+        ("Youre sure that it doesnt matter?", "You're sure that it doesn't matter?"),
+        ("Tihs is teh end.", "This is the end."),
         ("It must of rained.", "It must have rained."),
     ],
 )
@@ -90,6 +93,16 @@ def test_the_dictionary_replaces_a_change_that_a_guard_stops():
 def test_a_slip_inside_a_rewording_that_is_refused_is_still_mended(source, target, mended):
     assert corrected(source, target, chance=0.55) == mended
     assert corrected(source, target, ignore=["word-choice"]) == mended
+
+
+def test_a_rule_for_the_same_word_beats_a_model_that_would_lose_part_of_it():
+    assert corrected("I hope weve finished.", "I hope we finished.", 0.8) == "I hope we've finished."
+
+
+@pytest.mark.parametrize("mark", ["'", "’"])
+def test_a_new_apostrophe_has_the_writers_style_and_not_the_models(mark):
+    mended = corrected(f"It{mark}s the dogs bone.", "It's the dog’s bone.")
+    assert mended == f"It{mark}s the dog{mark}s bone."
 
 
 def test_a_rule_gives_way_to_the_models_edit_of_a_word_that_it_depends_on():

@@ -13,6 +13,7 @@ from emendo.runtime.engine import Engine, Hypothesis
 from emendo.text import guards
 from emendo.text.alignment import differences
 from emendo.text.passages import Change, Scored
+from emendo.text.typography import STRAIGHT
 
 
 class Written(NamedTuple):
@@ -41,7 +42,7 @@ def _changes(
 ) -> list[Written]:
     stream = DecodeStream(skip_special_tokens=True)
     pieces = [stream.step(tokenizer, token) or "" for token in hypothesis.tokens]
-    written = "".join(pieces)
+    written = "".join(pieces).translate(STRAIGHT)  # The writer's own style decides on curls.
     target = written.strip()
     if guards.is_invented(source, target):
         return []
@@ -52,10 +53,11 @@ def _changes(
     changes = []
     for start, end, target_start, target_end in differences(source, target):
         if not any(lost.start <= end and start <= lost.end for lost in unreadable):
-            # A deletion has no tokens of its own, so it takes the one that skips the words.
+            new = target[target_start:target_end]
             first = min(bisect_right(bounds, target_start), len(pieces)) - 1
-            stop = max(bisect_left(bounds, target_end), first + 1)
+            # What deletes words, or the end of one, is the token that comes next.
+            cuts = source.startswith(new, start, end)
+            stop = max((bisect_right if cuts else bisect_left)(bounds, target_end), first + 1)
             parts = slice(max(first - 2, 0), first), slice(first, stop), slice(stop, stop + 1)
-            change = Change(start, end, target[target_start:target_end])
-            changes.append(Written(change, *(hypothesis.log_probs[part] for part in parts)))
+            changes.append(Written(Change(start, end, new), *(hypothesis.log_probs[part] for part in parts)))
     return changes

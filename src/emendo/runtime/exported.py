@@ -21,7 +21,7 @@ from emendo.runtime.hints import hints
 # With this many tokens for each, threads do better on batches of their own than sharing every product.
 # It takes more to be worth loading a second copy of the weights for them.
 TOKENS_A_WORKER, TOKENS_A_NEW_WORKER = 150, 600
-DEFAULT = Search(margin=2, token_cost=0.006)
+DEFAULT = Search(margin=2, token_cost=0.009)
 THOROUGH = Search(margin=2, copy_weight=0.4)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import regex
 from tokenizers import Tokenizer
 
-from emendo.text.english.confusions import confusable
+from emendo.text.english.confusions import confusable, repeated
 from emendo.text.english.slips import ODD_ARTICLE
 from emendo.text.english.spelling import respellable
 
@@ -22,7 +22,7 @@ class Hints(NamedTuple):
     pieces: Collection[int] = ()
     """A word goes on after these. It may be misspelt, and no shortlist knows which word was meant."""
     suspects: Collection[int] = ()
-    """What a detector cannot hear or spell: an "a" or "an" that may not suit the next sound, a non-word."""
+    """What a detector overlooks: an article that may not suit the next sound, a non-word, a repeated word."""
     rivals: Mapping[int, list[int]] = {}
     """The tokens with which a word would become one that it may have been written for."""
 
@@ -30,7 +30,7 @@ class Hints(NamedTuple):
 def hints(tokenizer: Tokenizer, source: list[int], language: str) -> Hints:
     initials = ((tokenizer.id_to_token(token) or SPACE)[0] for token in source[1:])
     pieces = {place for place, initial in enumerate(initials) if initial.isalpha() and initial != SPACE}
-    encoding = tokenizer.encode(text := tokenizer.decode(source))
+    encoding = tokenizer.encode(text := tokenizer.decode(source).strip())
     if language != "en" or encoding.ids != source:
         return Hints(pieces)
     ends = [end for _, end in encoding.offsets[:-1]]
@@ -46,11 +46,11 @@ def hints(tokenizer: Tokenizer, source: list[int], language: str) -> Hints:
                 if fork := next((placed for placed in tokens if placed[1] != source[placed[0]]), None):
                     yield fork
 
-    respelt, rivals = list(forks(respellable(text))), defaultdict(list)
-    for place, token in [*respelt, *forks(confusable(text))]:
+    slips, rivals = [*forks(respellable(text)), *forks(repeated(text))], defaultdict(list)
+    for place, token in [*slips, *forks(confusable(text))]:
         rivals[place].append(token)
     articles = {bisect_right(ends, article.start()) for article in ODD_ARTICLE.finditer(text)}
-    return Hints(pieces, articles | {place for place, _ in respelt}, rivals)
+    return Hints(pieces, articles | {place for place, _ in slips}, rivals)
 
 
 @lru_cache(4096)

@@ -52,7 +52,8 @@ def _edits(text: str, written: list[Written], model: Description) -> list[Edit]:
             if model.calibration and change not in ruled:
                 confidence = calibrated(model.calibration, text, written, own[change], category)
             edits[change] = Edit(start, end, text[start:end], new, category, message, confidence)
-    # The model has read the sentence, so a rule or the dictionary goes first only where it is guessing.
-    sure = {change for change, probability in scored if probability >= GUESS}
+    # The model has read the sentence, so it goes first unless it is guessing, or a rule mends the same word.
+    spans = {change[:2] for change in ruled}
+    sure = {change for change, probability in scored if probability >= GUESS and change[:2] not in spans}
     order = sorted(edits, key=lambda change: (change not in sure, -edits[change].confidence))
     return [edits[change] for change in order]

@@ -12,17 +12,22 @@ from emendo.text.passages import Change, Scored
 PAIR = regex.compile(r"(?<![^\s\"(])(\w+(?:'\w+)?) ([a-z]+)(?![\w'-])")
 NEVER_TWICE = frozenset({"the", "a", "an", "and", "or", "of"})
 # "h" and "u" can sound either way. The rule takes the sure cases, and a model should look at all of these.
-ODD_ARTICLE = regex.compile(r"(?i)(?<= )(?:a (?:[aeiou]|ho[nu]|heir)|an (?:[^aeio]|eu|on[ce]))")
+ODD_ARTICLE = regex.compile(r"(?i)(?<!\S)(?:a (?:[aeiou]|ho[nu]|heir)|an (?:[^aeio]|eu|on[ce]))")
 VOWEL, CONSONANT = (
     regex.compile(r"(?!eu|ew|on[ce]|oui)[aeio]"),
     regex.compile(r"[^aeiouhx][lr]?[aeiouy]|[cstw]h|s[cpt]"),
 )
 BEFORE_HAVE = regex.compile(r"(?i)(?:[cw]ould|should|must|might)(?:n't)?")
 NEXT_WORD = regex.compile(r" ([a-z]+)")
-# These pass for compounds, or for words that people write so often that the lexicon has them.
-SET_PHRASES = """a lot, after all, as well, at least, each other, even though, every time, in case, in fact,
-in front, in order, in spite, no longer, no one, of course, thank you, up to"""
-PARTED = {phrase.replace(" ", ""): phrase for phrase in map(str.strip, SET_PHRASES.split(","))}
+# Run together, these pass for compounds, or are so often written that the lexicon has them.
+SET_FORMS = """
+a lot, after all, as well, at least, each other, even though, every time, in case, in fact, in front,
+in order, in spite, no longer, no one, of course, thank you, up to, aren't, couldn't, didn't, doesn't, don't,
+hadn't, hasn't, haven't, isn't, mustn't, needn't, shouldn't, wasn't, weren't, wouldn't, could've, should've,
+would've, he's, she's, that's, there's, what's, it'll, they'd, they'll, they're, they've, we've, you'd,
+you'll, you're, you've
+"""
+PARTED = {regex.sub("[ ']", "", form): form for form in map(str.strip, SET_FORMS.split(","))}
 RUN_TOGETHER = regex.compile(
     r"(?<![^\s\"(])(?:\L<words>|^\L<openers>)(?![\w'-]|\.\w)",
     words=PARTED,

@@ -13,13 +13,14 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
 
 from emendo.text.english.inflection import analyses
-from emendo.text.english.lexicon import COMMON, RARE, band, is_likelier_a_slip, ordinary_band, words_of_length
+from emendo.text.english.lexicon import RARE, band, is_likelier_a_slip, ordinary_band, words_of_length
+from emendo.text.english.slips import PARTED
 from emendo.text.english.words import FUNCTION_WORDS
 from emendo.text.passages import Change, Scored
 
 Traits = dict[str, float]
 
-WORD = regex.compile(r"(?<![\w'.-])(?:[a-z]{3,20}|^[A-Z][a-z]{5,19})(?![\w'-]|\.\w)")
+WORD = regex.compile(r"(?<![\w'.-])(?:[a-z]{3,20}|^[A-Z][a-z]{2,19})(?![\w'-]|\.\w)")
 SOUNDS = [
     (regex.compile(letters), sound)
     for letters, sound in {
@@ -35,23 +36,25 @@ DOUBLED = regex.compile(r"(.)\1")
 PARTICLES = frozenset({"over", "under", "out", "up", "down", "off"})
 LEAST_CHANCE = 0.1
 WEIGHTS = {
-    "as it stands": 4.2,
-    "band": 0.38,
-    "band of the rarer part": 0.36,
-    "errors around it": -1.17,
-    "form of a known word": 1.23,
-    "its band": 1.4,
-    "its length": -0.44,
-    "letters dropped": 0.99,
-    "other first letter": -1.49,
-    "other letters": -0.84,
-    "parted": -6.89,
-    "parted after a function word": 2.2,
-    "slips a letter": -5.11,
-    "slips but for doubling": -0.5,
-    "slips in sound": -1.17,
-    "the model writes it": 4.42,
-    "the model's doubt": -0.39,
+    "as it stands": 2.15,
+    "band": 0.42,
+    "band of the rarer part": 0.16,
+    "form of a known word": 1.93,
+    "has a capital": 1.52,
+    "its band": 1.73,
+    "its length": -0.28,
+    "letters dropped": 1.01,
+    "only swapped": 0.79,
+    "other first letter": -1.75,
+    "other letters": -0.77,
+    "parted": -4.17,
+    "parted after a function word": 2.56,
+    "parted before a function word": 1.38,
+    "slips a letter": -6.01,
+    "slips but for doubling": -0.59,
+    "slips in sound": -1.1,
+    "the model writes it": 4.86,
+    "the model's doubt": -0.61,
 }
 
 
@@ -64,8 +67,9 @@ def respellings(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
         }
         best = max((reading for reading in odds if reading != word[0]), key=odds.__getitem__)
         chance = odds[best] / sum(odds.values())
-        # Most strings of three letters are next to some word, and many are abbreviations.
-        if chance >= LEAST_CHANCE and (len(word[0]) > 3 or traits[best]["the model writes it"]):
+        # Most short strings are next to some word, and many are abbreviations or names.
+        backed = traits[best]["the model writes it"] or traits[best].get("only swapped")
+        if chance >= LEAST_CHANCE and (backed or len(word[0]) > (3 if word[0].islower() else 5)):
             yield Change(*word.span(), best), chance
 
 
@@ -76,14 +80,13 @@ def readings(
     for word, others in respellable(sentence):
         own = [scored for scored in changes if scored[0].start < word.end() and word.start() < scored[0].end]
         traits = {reading: some | _as_written(reading, own) for reading, some in others.items()}
-        errors = sum(scored[1] for scored in changes if scored not in own)
-        yield word, traits | {word[0]: _as_it_stands(word[0].lower(), errors)}
+        yield word, traits | {word[0]: _as_it_stands(word[0])}
 
 
 def respellable(sentence: str) -> Iterator[tuple[regex.Match[str], dict[str, Traits]]]:
     """Each rare word that has other readings, and those."""
     for word in WORD.finditer(sentence):
-        if band(word[0]) < RARE and (others := _other_readings(word[0])):
+        if band(word[0]) < RARE and word[0].lower() not in PARTED and (others := _other_readings(word[0])):
             yield word, others
 
 
@@ -94,13 +97,14 @@ def _as_written(reading: str, changes: Sequence[Scored]) -> Traits:
     return {"the model writes it": 0}
 
 
-def _as_it_stands(word: str, errors: float) -> Traits:
+def _as_it_stands(written: str) -> Traits:
+    word = written.lower()
     return {
         "as it stands": 1,
         "its band": band(word),
         "its length": min(len(word), 10),
+        "has a capital": written != word,
         "form of a known word": any(ordinary_band(base) > 2 for base in analyses(word) if base != word),
-        "errors around it": min(errors, 2),
     }
 
 
@@ -118,11 +122,12 @@ def _other_readings(word: str) -> dict[str, Traits]:
         )
         if is_likelier_a_slip(word, other)
     }
-    for parts in ((word[:cut], word[cut:]) for cut in range(1, len(word) - 1) if word == lower):
-        if all(ordinary_band(part) >= COMMON and (len(part) > 2 or part in FUNCTION_WORDS) for part in parts):
+    for parts in ((word[:cut], word[cut:]) for cut in range(1, len(word)) if word == lower):
+        if all(ordinary_band(part) > RARE and (len(part) > 2 or part in FUNCTION_WORDS) for part in parts):
             found[" ".join(parts)] = {
                 "parted": 1,
                 "band of the rarer part": min(map(ordinary_band, parts)),
+                "parted before a function word": parts[1] in FUNCTION_WORDS,
                 "parted after a function word": parts[0] in FUNCTION_WORDS - PARTICLES,
             }
     return found if word == lower else {other.capitalize(): traits for other, traits in found.items()}
@@ -135,6 +140,7 @@ def _respelt(word: str, meant: str) -> Traits:
         "slips but for doubling": OSA.distance(_single(word), _single(meant)),
         "slips in sound": OSA.distance(_sound(word), _sound(meant)),
         "other letters": Indel.distance(sorted(word), sorted(meant)),
+        "only swapped": sorted(word) == sorted(meant) and OSA.distance(word, meant) == 1,
         "letters dropped": max(len(meant) - len(word), 0),
         "other first letter": word[0] != meant[0],
     }

@@ -1,0 +1,54 @@
+"""Put one typist's slip into sound sentences, and count how often the default level restores them exactly.
+
+python benchmarks/slips.py data [--model DIR]
+
+Learners' corpora hold few of these, and never alone in fluent text.
+"""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+import regex
+
+import emendo
+from emendo.files import read_lines
+from emendo.pseudo.spelling import SpellingNoise
+from emendo.text.english.confusions import OTHERS
+from emendo.text.typography import plain
+
+Slip = Callable[[str, Random], str]
+
+# For each kind, the words that it can befall and what it makes of them.
+KINDS: dict[str, tuple[str, Slip]] = {
+    "A mistyped word": ("[a-z]{4,}", SpellingNoise(rate=1).misspelt),
+    "A word for one like it": ("|".join(OTHERS), lambda word, rng: rng.choice(OTHERS[word])),
+    "A word twice": ("[a-z]+", lambda word, _: f"{word} {word}"),
+    "A lost space": ("[a-z]+ [a-z]+", lambda words, _: words.replace(" ", "")),
+    "A lost apostrophe": (r"\w+'[a-z]+", lambda word, _: word.replace("'", "")),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--model", type=Path)
+    args = parser.parse_args()
+    corrector, rng = emendo.Corrector(args.model), Random(0)
+    prose = list(map(plain, read_lines(args.data / "clean/edited-prose.txt")))
+    sound = [result.text for result in corrector.correct_many(prose, "lines") if not result.edits]
+    print("| slip | sentences | restored |\n|---|--:|--:|")
+    for kind, (pattern, slip) in KINDS.items():
+        meant = {}
+        for sentence in sound:
+            if words := list(regex.finditer(rf"(?<![\w'-])(?:{pattern})(?![\w'-])", sentence)):
+                word = rng.choice(words)
+                meant[sentence[: word.start()] + slip(word[0], rng) + sentence[word.end() :]] = sentence
+        results = zip(corrector.correct_many(meant, "lines"), meant.values(), strict=True)
+        restored = sum(result.text == sentence for result, sentence in results)
+        print(f"| {kind} | {len(meant)} | {restored / len(meant):.0%} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
