@@ -53,7 +53,13 @@ def test_a_word_that_stands_twice_is_left_once(corrector, sentence, word):
 
 
 @pytest.mark.parametrize(
-    "sentence", ["She had had enough.", "He said that that was wrong.", "We checked in in the morning."]
+    "sentence",
+    [
+        "She had had enough.",
+        "They do do it well.",
+        "He said that that was wrong.",
+        "We checked in in the morning.",
+    ],
 )
 def test_a_word_that_must_stand_twice_does(corrector, sentence):
     assert not corrector.correct(sentence).edits

@@ -60,6 +60,7 @@ def test_a_slip_that_the_model_copies_is_mended(source, expected):
         "It has async support.",
         "Run tox on it.",
         "Pardis is on her way.",
+        "Siad is on his way.",
         "She said that that was all she had had.",
         "It is a one-off, a eulogy for an heir.",
         "Add a and b, where a is odd and i runs from one.",
@@ -72,6 +73,11 @@ def test_a_slip_that_the_model_copies_is_mended(source, expected):
 )
 def test_jargon_names_and_lookalikes_stay(sentence):
     assert corrected(sentence) == sentence
+
+
+def test_a_name_that_opens_a_sentence_is_not_respelt_as_a_commoner_one():
+    assert corrected("Alphonso is here.", "Alonso is here.") == "Alphonso is here."
+    assert corrected("Wednsday is fine.", "Wednesday is fine.") == "Wednesday is fine."
 
 
 def test_words_that_ran_together_are_parted():

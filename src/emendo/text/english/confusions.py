@@ -28,7 +28,7 @@ id I'd, ill I'll, wed we'd, well we'll, shell she'll, hell he'll
 WORD = regex.compile(r"(?<![\w'-])[A-Za-z][a-z]*(?:'[a-z]+)?(?![\w'-])")
 TWICE = regex.compile(r"(?<![\w'-])([a-z]+) \1(?![\w'-])")
 # Sound grammar or emphasis often repeats these.
-MAY_REPEAT = {"had", "that", "very", "really", "so", "no", "many", "much", "far", "long", "ha", "bye"}
+MAY_REPEAT = {"had", "that", "do", "very", "really", "so", "no", "many", "much", "far", "long", "ha", "bye"}
 # A model often writes a short form out.
 SHORT_FORMS = {" are": "'re", " is": "'s", " has": "'s", " us": "'s", " will": "'ll", " am": "'m"}
 # How much likelier a confusion is than the model thinks, and how often even a plain one is right.

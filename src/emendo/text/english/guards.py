@@ -75,7 +75,9 @@ def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
         return True
     # A name in lower case is known by being far commoner with a capital.
     extra = band(word) - ordinary_band(word)
-    is_name = (not opens_sentence or extra > 0) if word[0].isupper() else extra >= RARE
+    # An unknown first word is one too, if a name would take its place.
+    for_a_name = not band(word) and any(band(other) and not ordinary_band(other) for other in others)
+    is_name = (not opens_sentence or extra > 0 or for_a_name) if word[0].isupper() else extra >= RARE
     if ordinary_band(word) >= COMMON and not is_name:
         return True
     if any(shared_base(lower, other) for other in others):

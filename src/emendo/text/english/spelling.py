@@ -35,6 +35,7 @@ DOUBLED = regex.compile(r"(.)\1")
 # These start real compounds, where other function words have only lost their space.
 PARTICLES = frozenset({"over", "under", "out", "up", "down", "off"})
 LEAST_CHANCE = 0.1
+SHORT_NAME = 5
 WEIGHTS = {
     "as it stands": 2.15,
     "band": 0.42,
@@ -69,7 +70,7 @@ def respellings(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
         chance = odds[best] / sum(odds.values())
         # Most short strings are next to some word, and many are abbreviations or names.
         backed = traits[best]["the model writes it"] or traits[best].get("only swapped")
-        if chance >= LEAST_CHANCE and (backed or len(word[0]) > (3 if word[0].islower() else 5)):
+        if chance >= LEAST_CHANCE and (backed or len(word[0]) > (3 if word[0].islower() else SHORT_NAME)):
             yield Change(*word.span(), best), chance
 
 
@@ -130,7 +131,14 @@ def _other_readings(word: str) -> dict[str, Traits]:
                 "parted before a function word": parts[1] in FUNCTION_WORDS,
                 "parted after a function word": parts[0] in FUNCTION_WORDS - PARTICLES,
             }
-    return found if word == lower else {other.capitalize(): traits for other, traits in found.items()}
+    if word == lower:
+        return found
+    # Many a short name is one slip from a noun or a verb.
+    return {
+        other.capitalize(): traits
+        for other, traits in found.items()
+        if len(word) > SHORT_NAME or other in FUNCTION_WORDS
+    }
 
 
 def _respelt(word: str, meant: str) -> Traits:
