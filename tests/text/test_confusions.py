@@ -30,9 +30,13 @@ def test_a_word_that_was_written_for_another_is_mended(corrector, sentence, writ
         "He threw the loose ball over there.",
         "The dessert was better than their main course.",
         "Your principal role is to advise the board.",
+        "She had had enough.",
+        "They do do it well.",
+        "He said that that was wrong.",
+        "We checked in in the morning.",
     ],
 )
-def test_such_words_stay_where_they_are_meant(corrector, sentence):
+def test_such_words_and_repeated_ones_stay_where_they_are_meant(corrector, sentence):
     assert not corrector.correct(sentence).edits
 
 
@@ -50,16 +54,3 @@ def test_a_short_form_counts_when_it_is_written_out(original, replacement, confu
 )
 def test_a_word_that_stands_twice_is_left_once(corrector, sentence, word):
     assert corrector.correct(sentence.replace(word, f"{word} {word}")).text == sentence
-
-
-@pytest.mark.parametrize(
-    "sentence",
-    [
-        "She had had enough.",
-        "They do do it well.",
-        "He said that that was wrong.",
-        "We checked in in the morning.",
-    ],
-)
-def test_a_word_that_must_stand_twice_does(corrector, sentence):
-    assert not corrector.correct(sentence).edits

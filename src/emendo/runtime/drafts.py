@@ -125,8 +125,10 @@ class Decoding:
     def _choice(self, guess: int, chances: np.ndarray) -> int:
         if not self._in_step:
             return int(chances.argmax())
-        weighed = chances.copy()
-        weighed[guess] *= self.search.copy_weight
+        weighed = chances
+        if self.search.copy_weight != 1:
+            weighed = chances.copy()
+            weighed[guess] *= self.search.copy_weight
         if (token := int(weighed.argmax())) != guess:
             return token
         rival = max(self._hints.rivals.get(self._next, [guess]), key=chances.__getitem__)

@@ -30,8 +30,10 @@ class Hints(NamedTuple):
 def hints(tokenizer: Tokenizer, source: list[int], language: str) -> Hints:
     initials = ((tokenizer.id_to_token(token) or SPACE)[0] for token in source[1:])
     pieces = {place for place, initial in enumerate(initials) if initial.isalpha() and initial != SPACE}
+    if language != "en":
+        return Hints(pieces)
     encoding = tokenizer.encode(text := tokenizer.decode(source).strip())
-    if language != "en" or encoding.ids != source:
+    if encoding.ids != source:
         return Hints(pieces)
     ends = [end for _, end in encoding.offsets[:-1]]
 

@@ -1,7 +1,7 @@
 """Real words that are written for one another, such as "their" and "they're", or written twice.
 
 A model that learnt from learners' essays thinks these slips far rarer than they are in other people's drafts.
-So a word is changed even where the model gives the other only a small chance: in sound text it gives it none.
+So a word is changed even where the model gives the other only a small chance. In sound text that is tiny.
 """
 
 from collections.abc import Iterator, Sequence
