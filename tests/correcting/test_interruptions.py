@@ -44,7 +44,9 @@ def test_ctrl_c_leaves_the_file_alone(essay):
             with pytest.raises(subprocess.TimeoutExpired):
                 job.wait(0.2)
         job.send_signal(signal.SIGINT)
-        assert (job.stderr.read(), job.wait()) == (b"", 130)
+        assert job.stderr.read() == b""
+        # Python ends by the signal itself if that came during an `exec`. To a shell, both are 130.
+        assert job.wait() in (130, -signal.SIGINT)
     assert essay.read_text() == LONG
     assert sorted(essay.parent.iterdir()) == [first, essay]
 
