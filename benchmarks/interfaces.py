@@ -84,7 +84,7 @@ def print_around_the_model(text: str) -> None:
 
         def generate(self, sources):
             start = time.perf_counter()
-            hypotheses = super().generate(sources)
+            hypotheses = list(super().generate(sources))
             self.seconds += time.perf_counter() - start
             return hypotheses
 

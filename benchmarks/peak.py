@@ -47,25 +47,26 @@ def counting(settings: dict, products: list[int]) -> None:
     """Make every call of the graphs add the multiply-adds of its linear layers to `products`."""
     width, layers = settings["d_model"], settings["decoder_layers"]
     attention, forward = 2 * width**2, 2 * width * settings["decoder_ffn_dim"]
-    encoded = settings["encoder_layers"] * (2 * attention + forward) + layers * attention
+    encoded = settings["encoder_layers"] * (2 * attention + forward)
     drafted, doubted = layers * (3 * attention + forward) + width * COMMON, width * settings["vocab_size"]
     sketched = RANK * width * (2 + 2 * layers)
-    encode, sketch, decode = Graphs.encode, Graphs.sketch, Graphs.decode
 
-    def counted_encode(graphs, sources, out):
-        products.append(encoded * sum(map(len, sources)))
-        return encode(graphs, sources, out)
+    def count(name: str, for_a_row: int) -> None:
+        method = getattr(Graphs, name)
 
-    def counted_sketch(graphs, copied, *caches):
-        products.append(sketched * sum(map(len, copied)))
-        sketch(graphs, copied, *caches)
+        def counted(graphs, sentences, *others):
+            products.append(for_a_row * sum(map(len, sentences)))
+            results = method(graphs, sentences, *others)
+            if name == "decode":
+                products.append(doubted * sum(row is not None for row in results))
+            return results
 
-    def counted_decode(*arguments):
-        rows = decode(*arguments)
-        products.append(drafted * len(rows) + doubted * sum(row is not None for row in rows))
-        return rows
+        setattr(Graphs, name, counted)
 
-    Graphs.encode, Graphs.sketch, Graphs.decode = counted_encode, counted_sketch, counted_decode
+    count("encode", encoded)
+    count("remember", layers * attention)
+    count("sketch", sketched)
+    count("decode", drafted)
 
 
 def main() -> None:

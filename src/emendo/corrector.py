@@ -4,7 +4,6 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,6 +19,7 @@ from emendo.text.documents import Document, Progress, Sentence
 from emendo.text.edits import Correction, Edit, apply_edits
 
 Folder = str | os.PathLike[str]
+Work = tuple[Document, Sentence | None]
 # The engine idles at the end of each batch, so only a stream's first one is small: its results come soon.
 FIRST_BATCH, BATCH = 32, 1024
 
@@ -119,7 +119,7 @@ class Corrector:
             sentences, self._proposers[self._selection.level], self._selection, self.description
         )
 
-    def _check(self, documents: Iterable[Document], size: int) -> Iterator[tuple[Document, Sentence | None]]:
+    def _check(self, documents: Iterable[Document], size: int) -> Iterator[Work]:
         """Add edits to the documents. Yields after each sentence, and with None at a document's end."""
         work = (
             (document, sentence)
@@ -127,13 +127,24 @@ class Corrector:
             for part in (document.sentences(self.description.language), [None])
             for sentence in part
         )
-        while batch := list(islice(work, size)):
+        while batch := _next_batch(work, size):
             edits = iter(self.edits_for([sentence.text for _, sentence in batch if sentence]))
             for document, sentence in batch:
                 if sentence:
                     document.add(sentence, next(edits))
                 yield document, sentence
             size = BATCH
+
+
+def _next_batch(work: Iterator[Work], size: int) -> list[Work]:
+    """So many sentences, or so many ends of documents."""
+    batch, sentences = [], 0
+    for document, sentence in work:
+        batch.append((document, sentence))
+        sentences += sentence is not None
+        if size in (sentences, len(batch) - sentences):
+            break
+    return batch
 
 
 def _document(text: str, format: str) -> Document:

@@ -8,11 +8,11 @@ import torch
 from emendo import Corrector
 from emendo.models.export import export
 from emendo.models.folder import load
-from emendo.runtime.batch import empty_caches
 from emendo.runtime.description import EMBEDDED, load_tokenizer
 from emendo.runtime.drafts import Row, Search
 from emendo.runtime.exported import ExportedEngine
 from emendo.runtime.graphs import Graphs
+from emendo.runtime.pool import Pool
 
 TINY = Path(__file__).parents[1] / "released/0.1.0/trained"
 WORDS = ["She", "He", "like", "likes", "want", "tea."]
@@ -81,12 +81,14 @@ def test_sketches_explain_most_of_the_keys_and_values(tmp_path):
     source = model.tokenizer.encode("He likes tea.").ids
     inputs = [model.description.tokens.start, *source]
     rows = [Row(place, inputs[place], place, token, 0) for place, token in enumerate(source)]
-    sources, real = empty_caches(graphs, model.description.settings, 1, len(source))
-    sketched = np.zeros_like(real)
-    graphs.encode([source], sources)
-    graphs.decode([rows], np.array([len(source)]), sources, real)
-    graphs.sketch([rows], sources, sketched)
-    assert np.square(sketched - real).mean() < 0.1 * real.var(3).mean()
+    pool = Pool(model.description.settings, 0, graphs.cell_type)
+    (memory,) = graphs.remember([graphs.encode([source])[0].states], pool)
+    pool.make_room(memory, len(source))
+    graphs.decode([rows], [memory], pool)
+    real = pool.tensors[:, memory.own].astype(float)
+    pool.tensors[:, memory.own] = 0
+    graphs.sketch([rows], [memory], pool)
+    assert np.square(pool.tensors[:, memory.own] - real).mean() < 0.1 * real.var(1).mean()
 
 
 def test_the_command_exports_a_detector_from_a_sample(cli, tmp_path):

@@ -9,6 +9,8 @@ import pytest
 import emendo
 from emendo.models.export import export
 from emendo.models.folder import load
+from emendo.runtime.drafts import Search
+from emendo.runtime.exported import ExportedEngine
 from emendo.training.config import load_config
 from emendo.training.loop import train
 
@@ -23,6 +25,18 @@ def each(pattern):
 def test_a_model_corrects_and_can_be_trained_on(folder):
     assert emendo.Corrector(folder).correct("She like tea.").text == "She likes tea."
     assert load(folder).description.runtime == "torch"
+
+
+@each("*/exported/emendo.json")
+def test_an_export_decodes_in_a_batch_as_it_does_alone_and_much_as_a_new_one(folder, tmp_path):
+    export(folder, tmp_path / "new")
+    old, new = (ExportedEngine(one).with_search(Search()) for one in (folder, tmp_path / "new"))
+    sources = [
+        old.tokenizer.encode(text).ids for text in ("She like tea.", "He want tea. " * 5, "He likes tea.")
+    ]
+    together, (renewed,) = list(old.generate(sources)), new.generate(sources[:1])
+    assert together == [output for source in sources for output in old.generate([source])]
+    assert together[0].log_probs == pytest.approx(renewed.log_probs, abs=0.01)
 
 
 @each("*/*/emendo.json")

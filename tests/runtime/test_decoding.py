@@ -18,8 +18,9 @@ sequences = st.lists(st.integers(3, 8), max_size=20).map(lambda tokens: [*tokens
 
 def decode(source, write, length, suspects=None, sketches=True):
     """Decode with a model that is a function from the rows that it attends to, to a token or None."""
-    decoding, steps, cache = Decoding(source, Hints(), SPECIAL, 1000, Search(token_cost=0.08)), 0, {}
-    decoding.begin([0.09 * (suspects is None or place in suspects) for place in range(len(source))], sketches)
+    decoding, steps, cache = Decoding(source, SPECIAL, 1000, Search(token_cost=0.08)), 0, {}
+    suspicion = [0.09 * (suspects is None or place in suspects) for place in range(len(source))]
+    decoding.begin(Hints(), suspicion, sketches)
     while not decoding.finished:
         draft = decoding.draft(length, waste=length)
         assert sketches or not draft.copied
@@ -90,16 +91,16 @@ def test_the_likelier_an_edit_the_more_of_what_leads_up_to_it_is_decoded(sketche
 
 
 def test_a_draft_has_sketches_for_all_the_tokens_before_its_last_check():
-    decoding = Decoding([*range(3, 40), 1], Hints(), SPECIAL, 1000, Search(token_cost=0.01))
-    decoding.begin([0, 0, 0, 0.02, 0, 0, 0.02] + [0] * 31, sketches=True)
+    decoding = Decoding([*range(3, 40), 1], SPECIAL, 1000, Search(token_cost=0.01))
+    decoding.begin(Hints(), [0, 0, 0, 0.02, 0, 0, 0.02] + [0] * 31, sketches=True)
     draft = decoding.draft(30, waste=30)
     assert [[row.place for row in rows] for rows in draft] == [[3, 6], [0, 1, 2, 4, 5]]
 
 
 @pytest.mark.parametrize(("copy_weight", "token", "probability"), [(1, 3, 0.6), (0.5, 4, 0.4)])
 def test_a_lighter_copy_loses_to_a_likely_edit(copy_weight, token, probability):
-    decoding = Decoding([3, 1], Hints(), SPECIAL, 1000, Search(copy_weight=copy_weight))
-    decoding.begin([0, 0], sketches=True)
+    decoding = Decoding([3, 1], SPECIAL, 1000, Search(copy_weight=copy_weight))
+    decoding.begin(Hints(), [0, 0], sketches=True)
     decoding.accept(decoding.draft(1, 0), [np.array([0, 0, 0, 0.6, 0.4])])
     assert decoding.output == ([token], [pytest.approx(np.log(probability))])
 
@@ -108,8 +109,8 @@ def test_a_lighter_copy_loses_to_a_likely_edit(copy_weight, token, probability):
     ("chances", "token"), [([0.95, 0.03, 0.02], 5), ([0.995, 0.003, 0.002], 3), ([0.1, 0.7, 0.2], 4)]
 )
 def test_a_hinted_rival_beats_a_far_likelier_copy_but_no_other_edit(chances, token):
-    decoding = Decoding([3, 1], Hints(rivals={0: [5]}), SPECIAL, 1000, Search())
-    decoding.begin([0, 0], sketches=True)
+    decoding = Decoding([3, 1], SPECIAL, 1000, Search())
+    decoding.begin(Hints(rivals={0: [5]}), [0, 0], sketches=True)
     decoding.accept(decoding.draft(1, 0), [np.array([0, 0, 0, *chances])])
     assert decoding.output.tokens == [token]
 
@@ -158,7 +159,7 @@ def test_input_guided_decoding_equals_decoding_a_token_at_a_time_to_the_bit():
         "When I was child I was living in small village, there was not many thing for do, " * 3,
     ]
     sources = [engine.tokenizer.encode(sentence).ids for sentence in sentences]
-    guided = engine.generate(sources)
+    guided = list(engine.generate(sources))
     assert guided[1].tokens != sources[1]
     engine.drafts = False
-    assert engine.generate(sources) == guided
+    assert list(engine.generate(sources)) == guided

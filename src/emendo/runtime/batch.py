@@ -1,111 +1,74 @@
 """Decoding a queue of sentences in one running batch, which new ones join as others finish."""
 
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from emendo.runtime.drafts import Decoding
-from emendo.runtime.graphs import Graphs, whole_vectors
+from emendo.runtime.graphs import Graphs
+from emendo.runtime.hints import Hints
+from emendo.runtime.pool import Memory, Pool
 
-# Larger batches are hardly quicker, and each row takes memory for a score of every token.
-BATCH_TOKENS, MOST_SENTENCES = 448, 16
+# Sources join while the batch has fewer tokens than this. Larger batches take memory and are hardly quicker.
+BATCH_TOKENS = 560
+# So many are encoded at once: enough to hide the reading of the weights, and few enough to stay in cache.
+ENCODED_TOKENS = 300
 # What one more step costs, in rows, since it reads the weights again, and each sentence's keys and values.
-ROWS_A_STEP, ROWS_A_SENTENCE = 8, 0.15
+ROWS_A_STEP, ROWS_A_SENTENCE = 8, 0.5
 # A sentence's share of a step falls faster than the batch grows: a wide product hides the reading.
 SHARING = 1.5
-# Attention pads every draft to the longest.
-GRID_CELLS, LONG_ENOUGH = 128, 24
+# Each row may take memory for a score of every token.
+MOST_ROWS, LONG_ENOUGH = 256, 12
 
 
 class RunningBatch:
-    """Sentence number `n` of `_going` has its keys and values in slot `n` of the two caches."""
+    def __init__(
+        self, graphs: Graphs, settings: dict[str, Any], hints: Callable[[list[int]], Hints], drafts: bool
+    ) -> None:
+        self._graphs, self._settings, self._hints, self._drafts = graphs, settings, hints, drafts
+        self._going: dict[Decoding, Memory] = {}
 
-    def __init__(self, graphs: Graphs, settings: dict[str, Any], drafts: bool) -> None:
-        self._graphs, self._drafts = graphs, drafts
-        self._going: list[Decoding] = []
-        self._source, self._own = empty_caches(graphs, settings, 0, 0)
+    def drain(self, waiting: deque[Decoding], tokens: int) -> None:
+        """Decode all of `waiting`, which has so many `tokens` and may be shared with other batches."""
+        pool = Pool(self._settings, 2 * min(tokens, BATCH_TOKENS + ENCODED_TOKENS), self._graphs.cell_type)
+        while waiting or self._going:
+            if sum(len(decoding.source) for decoding in self._going) < BATCH_TOKENS and (
+                new := _next(waiting)
+            ):
+                self._admit(new, pool)
+            elif self._going:
+                self._step(pool)
 
-    def drain(self, waiting: deque[Decoding]) -> None:
-        """Decode all of `waiting`, which has the longest first and may be shared with other batches."""
-        while True:
-            # The encoder is efficient only on several sentences at once.
-            if len(self._going) <= self._source.shape[1] * 2 // 3 and self._admit(waiting):
-                self._retire()  # A sentence with nothing suspect in it is finished at once.
-                continue
-            if not self._going:
-                return
-            self._step()
-            self._retire()
+    def _admit(self, new: list[Decoding], pool: Pool) -> None:
+        states = {}
+        for decoding, encoded in zip(new, self._graphs.encode([one.source for one in new]), strict=True):
+            decoding.begin(self._hints(decoding.source), encoded.suspicion, self._graphs.has_sketches)
+            if not decoding.finished:  # A sentence with nothing suspect in it is finished at once.
+                states[decoding] = encoded.states
+        if states:
+            self._going.update(zip(states, self._graphs.remember([*states.values()], pool), strict=True))
 
-    def _admit(self, waiting: deque[Decoding]) -> bool:
-        """Whether any sentence joined."""
-        going, before = self._going, len(self._going)
-        with suppress(IndexError):
-            going.append(waiting.popleft())
-            while len(going) < self._capacity():
-                going.append(waiting.popleft())
-        if len(going) == before:
-            return False
-        width, written = self._width(), max(len(decoding.output.tokens) for decoding in going)
-        slots = max(len(going), min(self._capacity(), len(going) + len(waiting)))
-        self._source = _resized(self._source, slots, width)
-        self._own = _resized(self._own, slots, max(width, whole_vectors(written)))
-        new = going[before:]
-        suspicions = self._graphs.encode([one.source for one in new], self._source[:, before : len(going)])
-        for decoding, suspicion in zip(new, suspicions, strict=True):
-            decoding.begin(suspicion, self._graphs.has_sketches)
-        return True
-
-    def _capacity(self) -> int:
-        return min(MOST_SENTENCES, BATCH_TOKENS // self._width())
-
-    def _width(self) -> int:
-        return whole_vectors(max(len(decoding.source) for decoding in self._going))
-
-    def _step(self) -> None:
-        going = self._going
-        longest = max(GRID_CELLS // len(going), LONG_ENOUGH) if self._drafts else 1
+    def _step(self, pool: Pool) -> None:
+        going, memories = [*self._going], [*self._going.values()]
+        longest = max(MOST_ROWS // len(going), LONG_ENOUGH) if self._drafts else 1
         waste = ROWS_A_STEP / len(going) ** SHARING + ROWS_A_SENTENCE
         drafts = [decoding.draft(longest, waste) for decoding in going]
-        lengths = np.array([len(decoding.source) for decoding in going])
-        if (needed := max(draft.checked[-1].position + 1 for draft in drafts)) > self._own.shape[3]:
-            self._own = _resized(self._own, self._own.shape[1], whole_vectors(needed))
-        caches = self._source[:, : len(going)], self._own[:, : len(going)]
-        self._graphs.sketch([draft.copied for draft in drafts], *caches)
-        distributions = iter(self._graphs.decode([draft.checked for draft in drafts], lengths, *caches))
+        for draft, memory in zip(drafts, memories, strict=True):
+            pool.make_room(memory, draft.checked[-1].position + 1)
+        self._graphs.sketch([draft.copied for draft in drafts], memories, pool)
+        distributions = iter(self._graphs.decode([draft.checked for draft in drafts], memories, pool))
         for decoding, draft in zip(going, drafts, strict=True):
             decoding.accept(draft, list(islice(distributions, len(draft.checked))))
-
-    def _retire(self) -> None:
-        """The last sentence moves into each finished one's slot, so that the slots in use stay together."""
-        going = self._going
-        for slot in reversed(range(len(going))):
-            if going[slot].finished:
-                last = going.pop()
-                if slot < len(going):
-                    going[slot] = last
-                    for cache in (self._source, self._own):
-                        for tensor in cache:
-                            tensor[slot] = tensor[len(going)]
+            if decoding.finished:
+                pool.give_back(self._going.pop(decoding))
 
 
-def empty_caches(
-    graphs: Graphs, settings: dict[str, Any], slots: int, positions: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """For the sources' keys and values, and for the decoder's own."""
-    heads, tensors = settings["decoder_attention_heads"], 2 * settings["decoder_layers"]
-    shape = slots, heads, positions, settings["d_model"] // heads
-    source = np.zeros((tensors + graphs.has_sketches, *shape), np.float32)
-    return source, np.zeros((tensors, *shape), np.float32)
-
-
-def _resized(cache: np.ndarray, slots: int, positions: int) -> np.ndarray:
-    tensors, old_slots, heads, old_positions, size = cache.shape
-    if positions == old_positions and slots <= old_slots:
-        return cache
-    resized = np.zeros((tensors, slots, heads, positions, size), np.float32)
-    resized[:, :old_slots, :, :old_positions] = cache[:, :slots, :, :positions]
-    return resized
+def _next(waiting: deque[Decoding]) -> list[Decoding]:
+    """Those to encode together."""
+    new: list[Decoding] = []
+    with suppress(IndexError):
+        while sum(len(decoding.source) for decoding in new) < ENCODED_TOKENS:
+            new.append(waiting.popleft())
+    return new

@@ -12,7 +12,7 @@ from emendo.errors import EmendoError
 from emendo.files import write_bytes
 
 FORMAT_VERSION = 5
-"""Version 4 lacks a calibration, 3 also sketches, 2 also the detector, and 1 also the shortlist."""
+"""Version 4 lacks a calibration and the pool, 3 also sketches, 2 also the detector, 1 also the shortlist."""
 DESCRIPTION = "emendo.json"
 TOKENIZER = "tokenizer.json"
 DETECTOR = "detector.safetensors"

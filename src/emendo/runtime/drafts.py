@@ -37,6 +37,8 @@ class Search(NamedTuple):
     """What the probability of copying counts for, beside that of any other token."""
     token_cost: float = 0
     """The chance of an edit that is worth a token's decoding."""
+    sentence_cost: float = 0
+    """The same for a sentence's likeliest edit. A sentence with none so likely is copied whole."""
 
 
 class Row(NamedTuple):
@@ -60,13 +62,10 @@ class Draft(NamedTuple):
 class Decoding:
     """One sentence being decoded."""
 
-    def __init__(
-        self, source: list[int], hints: Hints, special: SpecialTokens, longest: int, search: Search
-    ) -> None:
+    def __init__(self, source: list[int], special: SpecialTokens, longest: int, search: Search) -> None:
         self.source, self.special, self.search = source, special, search
         self.limit = min(output_limit(len(source)), longest)
         self.output = Hypothesis([], [])
-        self._hints = hints
         self._in_step = True
         """Whether the last token written is one of the source's."""
         self._next = 0
@@ -77,19 +76,19 @@ class Decoding:
     def finished(self) -> bool:
         return len(self.output.tokens) >= self.limit or self.output.tokens[-1:] == [self.special.end]
 
-    def begin(self, suspicion: Sequence[float], sketches: bool) -> None:
+    def begin(self, hints: Hints, suspicion: Sequence[float], sketches: bool) -> None:
         """Take in how likely the output is to leave the source at each token, and whether it has sketches."""
-        pieces, suspects, rivals = self._hints
+        pieces, suspects, self._rivals = hints
         self._suspicion = [UNSURE if place in suspects else chance for place, chance in enumerate(suspicion)]
         # These get the whole vocabulary, since their corrections may be on no shortlist.
         self._margins = [
             math.inf if place in pieces or chance >= DOUBTFUL else self.search.margin
             for place, chance in enumerate(self._suspicion)
         ]
-        for place in rivals:
+        for place in self._rivals:
             self._margins[place] = max(self._margins[place], math.log(RIVAL_WEIGHT))
         self._sketches = sketches
-        self._trusted = trusted(self._suspicion, self.search.token_cost, sketches)
+        self._trusted = trusted(self._suspicion, self.search.token_cost, sketches, self.search.sentence_cost)
         self._copy_what_is_trusted()
 
     def draft(self, longest: int, waste: float) -> Draft:
@@ -115,12 +114,15 @@ class Decoding:
             if (row.place, row.position) != (self._next, len(self.output.tokens)):
                 break  # Another draft would have made another guess here.
             token = row.guess if chances is None else self._choice(row.guess, chances)
-            self.output.tokens.append(token)
-            self.output.log_probs.append(0.0 if chances is None else math.log(chances[token]))
+            self._write(token, 0.0 if chances is None else math.log(chances[token]))
             self._follow(token)
             self._copy_what_is_trusted()
             if token != row.guess:
                 break
+
+    def _write(self, token: int, log_prob: float) -> None:
+        self.output.log_probs.append(log_prob)
+        self.output.tokens.append(token)  # Last, since another thread may be waiting for the end.
 
     def _choice(self, guess: int, chances: np.ndarray) -> int:
         if not self._in_step:
@@ -131,7 +133,7 @@ class Decoding:
             weighed[guess] *= self.search.copy_weight
         if (token := int(weighed.argmax())) != guess:
             return token
-        rival = max(self._hints.rivals.get(self._next, [guess]), key=chances.__getitem__)
+        rival = max(self._rivals.get(self._next, [guess]), key=chances.__getitem__)
         return rival if RIVAL_WEIGHT * chances[rival] > chances[guess] else guess
 
     def _follow(self, token: int) -> None:
@@ -151,7 +153,6 @@ class Decoding:
     def _copy_what_is_trusted(self) -> None:
         self._copies = 0
         while not self.finished and self._trusted[self._next]:
-            self.output.tokens.append(self.source[self._next])
-            self.output.log_probs.append(0.0)
+            self._write(self.source[self._next], 0.0)
             self._copies += 1
             self._next += 1

@@ -1,6 +1,6 @@
 """The protocol that the exported runtime and the torch models both sit behind."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from tokenizers import Tokenizer
@@ -20,7 +20,7 @@ class Engine(Protocol):
     tokenizer: Tokenizer
     description: Description
 
-    def generate(self, sources: Sequence[list[int]]) -> list[Hypothesis]:
+    def generate(self, sources: Sequence[list[int]]) -> Iterable[Hypothesis]:
         """One hypothesis for each source, a tokenizer's output with its special tokens.
 
         The engine forms its own batches, and may be called from several threads at once.

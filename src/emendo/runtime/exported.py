@@ -3,8 +3,8 @@
 import os
 import zlib
 from collections import deque
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from copy import copy
 from functools import cache, partial
 from pathlib import Path
@@ -15,12 +15,15 @@ from emendo.runtime.cores import usable_cores
 from emendo.runtime.description import Description, damaged, load_description, load_tokenizer
 from emendo.runtime.drafts import Decoding, Search
 from emendo.runtime.engine import Hypothesis
-from emendo.runtime.graphs import Graphs
+from emendo.runtime.graphs import MEMORY, Graphs
 from emendo.runtime.hints import hints
+from emendo.runtime.padded import PaddedGraphs
 
 # With this many tokens for each, threads do better on batches of their own than sharing every product.
 # It takes more to be worth loading a second copy of the weights for them.
 TOKENS_A_WORKER, TOKENS_A_NEW_WORKER = 150, 600
+# Seconds between looks at what the workers have finished.
+PATIENCE = 0.05
 DEFAULT = Search(margin=2, token_cost=0.009)
 THOROUGH = Search(margin=2, copy_weight=0.4)
 
@@ -52,8 +55,8 @@ class ExportedEngine:
         verify(folder, self.description)
         self.tokenizer = load_tokenizer(folder)
         self._threads = threads or usable_cores()
-        self._graphs = Graphs(folder, self._threads)
-        self._one_thread_graphs = cache(partial(Graphs, folder, 1))
+        graphs = partial(Graphs if MEMORY in self.description.checksums else PaddedGraphs, folder)
+        self._graphs, self._one_thread_graphs = graphs(self._threads), cache(partial(graphs, 1))
         self._search = DEFAULT
 
     def with_search(self, search: Search) -> Self:
@@ -62,25 +65,28 @@ class ExportedEngine:
         other._search = search
         return other
 
-    def generate(self, sources: Sequence[list[int]]) -> list[Hypothesis]:
+    def generate(self, sources: Sequence[list[int]]) -> Iterator[Hypothesis]:
+        """Each as soon as it is ready, which is soonest if the longest sources come first."""
         longest = self.description.settings["max_position_embeddings"]
-        special, language = self.description.tokens, self.description.language
-        decodings = [
-            Decoding(source, hints(self.tokenizer, source, language), special, longest, self._search)
-            for source in sources
-        ]
+        decodings = [Decoding(source, self.description.tokens, longest, self._search) for source in sources]
         waiting = deque(sorted(decodings, key=lambda decoding: len(decoding.source), reverse=True))
+        tokens = sum(map(len, sources))
         enough = TOKENS_A_WORKER if self._one_thread_graphs.cache_info().currsize else TOKENS_A_NEW_WORKER
-        if self._threads == 1 or sum(map(len, sources)) < self._threads * enough:
-            self._drain(self._graphs, waiting)
-        else:
-            pool, graphs = _workers(self._threads, os.getpid()), self._one_thread_graphs()
-            try:
-                for worker in [pool.submit(self._drain, graphs, waiting) for _ in range(self._threads)]:
-                    worker.result()
-            finally:
-                waiting.clear()  # On Ctrl-C the workers stop soon.
-        return [decoding.output for decoding in decodings]
+        if self._threads == 1 or tokens < self._threads * enough:
+            self._drain(self._graphs, waiting, tokens)
+            yield from (decoding.output for decoding in decodings)
+            return
+        pool, graphs = _workers(self._threads, os.getpid()), self._one_thread_graphs()
+        workers = [pool.submit(self._drain, graphs, waiting, tokens) for _ in range(self._threads)]
+        try:
+            for decoding in decodings:
+                while not decoding.finished:
+                    for worker in wait(workers, PATIENCE, FIRST_EXCEPTION).done:
+                        worker.result()
+                yield decoding.output
+        finally:
+            waiting.clear()  # On Ctrl-C the workers stop soon.
 
-    def _drain(self, graphs: Graphs, waiting: deque[Decoding]) -> None:
-        RunningBatch(graphs, self.description.settings, self.drafts).drain(waiting)
+    def _drain(self, graphs: Graphs, waiting: deque[Decoding], tokens: int) -> None:
+        hinted = partial(hints, self.tokenizer, language=self.description.language)
+        RunningBatch(graphs, self.description.settings, hinted, self.drafts).drain(waiting, tokens)

@@ -1,33 +1,35 @@
 """An exported model's ONNX graphs, and the form in which they take a batch."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
-from itertools import chain, islice, repeat
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
 
 from emendo.runtime.drafts import Row
+from emendo.runtime.pool import Memory, Pool
 
-ENCODER, DECODER, SKETCHER = "encoder.onnx", "decoder.onnx", "sketcher.onnx"
-PROVIDERS = ["CPUExecutionProvider"]
-# Attention's sums run in vector lanes. Padded to whole vectors they round alike in any batch.
+ENCODER, MEMORY, DECODER, SKETCHER = "encoder.onnx", "memory.onnx", "decoder.onnx", "sketcher.onnx"
+# Attention's sums run in vector lanes. Padded to whole vectors they round alike however long a draft is.
 LANES = 16
+# A product with one row goes to another kernel, which rounds differently.
+FEWEST_QUERIES = 2
 # For a model with no detector. Every token is then worth decoding.
 USUAL_SUSPICION = 0.04
 HIDDEN = np.float32(-1e30)
 
+Arrays = dict[str, np.ndarray]
 
-def whole_vectors(length: int) -> int:
-    return -(-int(length) // LANES) * LANES
+
+class Encoded(NamedTuple):
+    states: np.ndarray
+    suspicion: list[float]
 
 
 class Graphs:
-    """Keys and values are [tensors, batch, heads, positions, size], with two tensors a decoder layer.
-
-    A model with sketches has one more for its sources: the encoder's states, cut up in the same way.
-    """
+    cell_type: type = np.float16
 
     def __init__(self, folder: Path, threads: int) -> None:
         options = onnxruntime.SessionOptions()
@@ -35,96 +37,107 @@ class Graphs:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         # Shapes change at every step, and the arena never gives back what a large one took.
         options.enable_mem_pattern = options.enable_cpu_mem_arena = False
-        # Idle workers would otherwise spin on the cores that the other graph, or another program, needs.
+        # Idle workers would otherwise spin on the cores that another graph, or another program, needs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        session = partial(onnxruntime.InferenceSession, sess_options=options, providers=PROVIDERS)
-        self._encoder, self._decoder = session(folder / ENCODER), session(folder / DECODER)
-        outputs = [output.name for output in self._encoder.get_outputs()]
-        self._names = [name.removeprefix("source_") for name in outputs if name.startswith("source_")]
-        self.has_sketches = "states" in self._names
-        self._sketcher = session(folder / SKETCHER) if (folder / SKETCHER).exists() else None
-        self._has_shortlist = any(given.name == "guesses" for given in self._decoder.get_inputs())
+        self._sessions = {
+            name: onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"])
+            for name in (ENCODER, MEMORY, DECODER, SKETCHER)
+            if (folder / name).exists()
+        }
+        self.has_sketches = SKETCHER in self._sessions
+        self._has_shortlist = any(given.name == "guesses" for given in self._sessions[DECODER].get_inputs())
 
-    def encode(self, sources: list[list[int]], out: np.ndarray) -> list[list[float]]:
-        """Write the sources' keys and values to `out`, and return how suspect each of their tokens is."""
-        lengths, width = np.array([len(source) for source in sources]), out.shape[3]
-        inputs, _ = _on_grid(sources, (range(len(source)) for source in sources), width)
-        inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), width)
-        detected = _run(self._encoder, inputs, self._named("source_", out))
-        suspicion = iter(detected[0].ravel().tolist()) if detected else repeat(USUAL_SUSPICION)
-        return [list(islice(suspicion, len(source))) for source in sources]
+    def encode(self, sources: Sequence[list[int]]) -> list[Encoded]:
+        positions = (range(len(source)) for source in sources)
+        inputs = {"tokens": indices(sources), "positions": indices(positions)}
+        states, *detected = self._encode(inputs, lengths := np.array([len(source) for source in sources]))
+        suspicion = detected[0].ravel() if detected else np.full(len(states), USUAL_SUSPICION)
+        spans = (slice(end - length, end) for length, end in zip(lengths, lengths.cumsum(), strict=True))
+        return [Encoded(states[span], suspicion[span].tolist()) for span in spans]
 
-    def sketch(self, copied: Sequence[list[Row]], source: np.ndarray, own: np.ndarray) -> None:
-        """Write to `own`, roughly, the keys and values that each sentence's `copied` rows would have."""
-        rows = [
-            (slot, row.position, row.previous, row.place) for slot, some in enumerate(copied) for row in some
-        ]
-        if not (rows and self._sketcher):
-            return
-        slots, positions, tokens, places = np.array(rows, np.int64).T.copy()
-        states = source[-1, slots, :, np.maximum(places - 1, 0)].reshape(len(rows), -1)
-        (sketches,) = self._sketcher.run(None, {"tokens": tokens, "positions": positions, "states": states})
-        own[:, slots, :, positions] = sketches.reshape(len(rows), len(own), own.shape[2], -1)
+    def remember(self, states: Sequence[np.ndarray], pool: Pool) -> list[Memory]:
+        """Put the keys and values of encoded sources into the pool."""
+        memories = [Memory(some.copy(), pool.take(len(some)), []) for some in states]
+        self._remember(np.vstack(states), indices(memory.source for memory in memories), pool)
+        return memories
+
+    def sketch(self, copied: Sequence[list[Row]], memories: Sequence[Memory], pool: Pool) -> None:
+        """Put into the pool, roughly, the keys and values that each sentence's `copied` rows would have."""
+        rows = [(row, memory) for some, memory in zip(copied, memories, strict=True) for row in some]
+        if rows:
+            states = np.array([memory.states[max(row.place - 1, 0)] for row, memory in rows])
+            (sketches,) = self._run(SKETCHER, _tokens(copied) | {"states": states})
+            pool.write([memory.own[row.position] for row, memory in rows], sketches)
 
     def decode(
-        self, checked: Sequence[list[Row]], lengths: np.ndarray, source: np.ndarray, own: np.ndarray
+        self, checked: Sequence[list[Row]], memories: Sequence[Memory], pool: Pool
     ) -> list[np.ndarray | None]:
         """The distribution at each of the sentences' rows; None for a sure guess.
 
-        Their keys and values go into `own`, over those of any rejected draft. `lengths` are the sources'.
+        Their keys and values go into the pool, over those of any rejected draft.
         """
-        # A product with one row goes to another kernel, which rounds differently.
-        width = max(2, *map(len, checked))
-        tokens = [[row.previous for row in rows] for rows in checked]
-        inputs, sentences = _on_grid(tokens, ([row.position for row in rows] for rows in checked), width)
-        slots = sentences[:, None], np.arange(own.shape[2]), inputs["positions"][:, None]
-        inputs["slots"] = np.stack(np.broadcast_arrays(*slots), -1)
-        inputs["mask"] = _mask(inputs["positions"][inputs["grid"]] + 1, own.shape[3])
-        inputs["source_mask"] = _mask(lengths[:, None].repeat(width, 1), source.shape[3])
-        inputs |= self._named("source_", source[: len(own)]) | self._named("", own)
-        if not self._has_shortlist:
-            return list(_run(self._decoder, inputs, self._named("new_", own))[0])
-        inputs["guesses"] = np.array([row.guess for row in chain(*checked)], np.int64)
-        inputs["margins"] = np.array([row.margin for row in chain(*checked)], np.float32)
-        probabilities, doubted = _run(self._decoder, inputs, self._named("new_", own))
+        pairs = list(zip(checked, memories, strict=True))
+        new = indices([memory.own[row.position] for row in rows] for rows, memory in pairs)
+        own = [_whole_vectors(memory.own[: rows[-1].position + 1]) for rows, memory in pairs]
+        inputs = _tokens(checked) | {"new_cells": new[:, None]}
+        inputs |= _lists("own", own) | _lists("source", [memory.source for memory in memories])
+        if self._has_shortlist:
+            inputs["guesses"] = indices([row.guess for row in rows] for rows in checked)
+            inputs["margins"] = np.array([row.margin for row in chain(*checked)], np.float32)
+        probabilities, *doubted = self._decode(inputs, np.array([len(rows) for rows in checked]), pool)
         distributions = iter(probabilities)
-        return [next(distributions) if doubt else None for doubt in doubted.tolist()]
+        return (
+            [next(distributions) if doubt else None for doubt in doubted[0]] if doubted else [*distributions]
+        )
 
-    def _named(self, prefix: str, tensors: np.ndarray) -> dict[str, np.ndarray]:
-        return {prefix + name: tensor for name, tensor in zip(self._names, tensors, strict=False)}
+    def _encode(self, inputs: Arrays, lengths: np.ndarray) -> list[np.ndarray]:
+        return self._run(ENCODER, inputs | {"rows": np.arange(lengths.sum()), "rows.counts": lengths})
+
+    def _remember(self, states: np.ndarray, cells: np.ndarray, pool: Pool) -> None:
+        inputs = {"states": states, "new_cells": cells[:, None]}
+        self._run(MEMORY, inputs | named("", pool.tensors), named("new_", pool.tensors))
+
+    def _decode(self, inputs: Arrays, counts: np.ndarray, pool: Pool) -> list[np.ndarray]:
+        asked = np.where(np.repeat(counts, counts) == 1, FEWEST_QUERIES, 1)  # How often each row is a query.
+        inputs["queries"], inputs["answers"] = np.arange(len(asked)).repeat(asked), asked.cumsum() - 1
+        inputs["queries.counts"] = np.maximum(counts, FEWEST_QUERIES)
+        return self._run(DECODER, inputs | named("", pool.tensors), named("new_", pool.tensors))
+
+    def _run(self, graph: str, inputs: Arrays, into: Arrays | None = None) -> list[np.ndarray]:
+        """Write the outputs named in `into` straight to those arrays, and return the others."""
+        session, into = self._sessions[graph], into or {}
+        binding = session.io_binding()
+        for name, array in inputs.items():
+            binding.bind_cpu_input(name, array)
+        others = [output.name for output in session.get_outputs() if output.name not in into]
+        for name in others:
+            binding.bind_output(name)
+        for name, array in into.items():
+            binding.bind_output(name, "cpu", 0, array.dtype.type, array.shape, array.ctypes.data)
+        session.run_with_iobinding(binding)
+        return [value.numpy() for value in binding.get_outputs()[: len(others)]]
 
 
-def _run(
-    session: onnxruntime.InferenceSession, inputs: dict[str, np.ndarray], into: dict[str, np.ndarray]
-) -> list[np.ndarray]:
-    """Write the outputs named in `into` straight to those arrays, and return the others."""
-    binding = session.io_binding()
-    for name, array in inputs.items():
-        binding.bind_cpu_input(name, array)
-    others = [output.name for output in session.get_outputs() if output.name not in into]
-    for name in others:
-        binding.bind_output(name)
-    for name, array in into.items():
-        binding.bind_output(name, "cpu", 0, array.dtype.type, array.shape, array.ctypes.data)
-    session.run_with_iobinding(binding)
-    return [value.numpy() for value in binding.get_outputs()[: len(others)]]
+def named(prefix: str, tensors: Iterable[np.ndarray]) -> Arrays:
+    """Each layer's keys and values, under the names that the graphs give them."""
+    return {f"{prefix}{('keys', 'values')[n % 2]}.{n // 2}": tensor for n, tensor in enumerate(tensors)}
 
 
-def _on_grid(
-    sequences: list[list[int]], positions: Iterable[Iterable[int]], width: int
-) -> tuple[dict[str, np.ndarray], np.ndarray]:
-    """Sequences as the graphs' rows, on a grid `width` wide; and the sequence that each row is from."""
-    filled = np.arange(width) < np.array([len(sequence) for sequence in sequences])[:, None]
-    sentences, columns = filled.nonzero()
-    inputs = {
-        "tokens": np.fromiter(chain.from_iterable(sequences), np.int64),
-        "positions": np.fromiter(chain.from_iterable(positions), np.int64),
-        "cells": sentences * width + columns,
-        "grid": filled.cumsum().reshape(filled.shape) - 1,
+def indices(lists: Iterable[Iterable[int]]) -> np.ndarray:
+    return np.fromiter(chain.from_iterable(lists), np.int64)
+
+
+def _tokens(rows: Sequence[list[Row]]) -> Arrays:
+    return {
+        "tokens": indices([row.previous for row in some] for some in rows),
+        "positions": indices([row.position for row in some] for some in rows),
     }
-    return inputs, sentences
 
 
-def _mask(visible: np.ndarray, keys: int) -> np.ndarray:
-    """[batch, queries] counts of visible keys -> [batch, 1, queries, keys] to add to the attention scores."""
-    return (np.arange(keys) >= visible[:, None, :, None]) * HIDDEN
+def _lists(name: str, lists: Sequence[list[int]]) -> Arrays:
+    return {name: indices(lists), f"{name}.counts": indices([map(len, lists)])}
+
+
+def _whole_vectors(cells: list[int]) -> list[int]:
+    """The padding comes after every query, so none attends to it."""
+    return cells + cells[-1:] * (-len(cells) % LANES)

@@ -28,6 +28,7 @@ def propose(engine: Engine, sentences: Sequence[str]) -> list[list[Edit]]:
     wanted = [
         text for text in sentences if any(map(str.isalpha, text)) and not (english and is_foreign(text))
     ]
+    wanted.sort(key=len, reverse=True)  # As an engine decodes them, so that its work and ours overlap.
     found = {
         text: _edits(text, written, engine.description)
         for text, written in zip(wanted, changes_to(engine, wanted), strict=True)

@@ -9,10 +9,14 @@ SHORT = 32
 NEXT, NEXT_BUT_ONE, LATER = 0.04, 0.01, 0.001
 
 
-def trusted(suspicion: Sequence[float], token_cost: float, sketches: bool) -> list[bool]:
+def trusted(
+    suspicion: Sequence[float], token_cost: float, sketches: bool, sentence_cost: float = 0
+) -> list[bool]:
     """Those whose decoding is worth less than its cost. Without `sketches`, only an end can be left out."""
-    cost = token_cost * min(1, len(suspicion) / SHORT)
-    trust = []
+    discount = min(1, len(suspicion) / SHORT)
+    if max(suspicion) < discount * sentence_cost:
+        return [True] * len(suspicion)
+    cost, trust = discount * token_cost, []
     next_one = next_but_one = later = 0.0
     for chance in reversed(suspicion):
         worth = chance + NEXT * next_one + NEXT_BUT_ONE * next_but_one + LATER * later

@@ -1,31 +1,28 @@
 """Turning a trained BART into the int8 ONNX model that the runtime runs."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from onnx import ModelProto
 from torch import Tensor
 
 from emendo.errors import EmendoError
 from emendo.files import atomic
 from emendo.models.averaging import averaged
-from emendo.models.export.bart import decoder_graph, encoder_graph, sketcher_graph
+from emendo.models.export.bart import decoder_graph, encoder_graph, memory_graph, sketcher_graph
 from emendo.models.export.calibration import input_ranges
 from emendo.models.export.copying import copying
 from emendo.models.export.sketches import SENTENCES, fit_sketcher
 from emendo.models.export.suspicion import fit_detector
-from emendo.models.export.weights import SHORT_CUTS, Stored, quantized, read_shards, write_shards
+from emendo.models.export.weights import SHORT_CUTS, quantized, read_shards, write_shards
 from emendo.models.folder import Model
 from emendo.runtime.cores import usable_cores
 from emendo.runtime.description import TOKENIZER, load_description
-from emendo.runtime.graphs import DECODER, ENCODER, SKETCHER, Graphs
-
-Builder = Callable[[dict[str, Stored], dict[str, Any]], ModelProto]
+from emendo.runtime.graphs import DECODER, ENCODER, MEMORY, SKETCHER, Graphs
 
 
 def export(source: Path, out: Path, averaged_with: Sequence[Path] = (), sample: Sequence[str] = ()) -> None:
@@ -45,19 +42,15 @@ def export(source: Path, out: Path, averaged_with: Sequence[Path] = (), sample: 
         tensors |= {
             n: value for n, value in read_shards(source, before).items() if not n.startswith(SHORT_CUTS)
         }
-    graphs: dict[str, Builder] = {
-        ENCODER: partial(encoder_graph, states=bool(sample)),
-        DECODER: decoder_graph,
-    }
     if sample:
         with TemporaryDirectory() as unaided:
-            _write(Path(unaided), tensors, graphs, settings)
+            _write(Path(unaided), tensors, settings)
             tensors |= _short_cuts(Path(unaided), model, sample)
-        settings["detector"], graphs[SKETCHER] = True, sketcher_graph
+        settings["detector"] = True
     out.parent.mkdir(parents=True, exist_ok=True)
     with atomic(out) as folder:
         folder.mkdir()
-        _write(folder, tensors, graphs, settings)
+        _write(folder, tensors, settings)
         (folder / TOKENIZER).write_bytes(model.tokenizer.to_str().encode())
         checksums = {file.name: zlib.crc32(file.read_bytes()) for file in sorted(folder.iterdir())}
         provenance = [*model.description.provenance, {"step": "export"}]
@@ -65,11 +58,10 @@ def export(source: Path, out: Path, averaged_with: Sequence[Path] = (), sample: 
         model.description.model_copy(update=changes).save(folder)
 
 
-def _write(
-    folder: Path, tensors: dict[str, Tensor], graphs: dict[str, Builder], settings: dict[str, Any]
-) -> None:
+def _write(folder: Path, tensors: dict[str, Tensor], settings: dict[str, Any]) -> None:
     stored = write_shards(tensors, folder)
-    for name, graph in graphs.items():
+    graphs = {ENCODER: encoder_graph, MEMORY: memory_graph, DECODER: decoder_graph}
+    for name, graph in (graphs | {SKETCHER: sketcher_graph} if settings["detector"] else graphs).items():
         (folder / name).write_bytes(graph(stored, settings).SerializeToString())
 
 

@@ -1,13 +1,12 @@
 """BART as ONNX graphs.
 
 The tokens of all the sentences in a batch are one list of rows, so no product is spent on padding. Attention
-alone sees a padded grid: `grid` gives the row in each cell of it, and `cells` the cell of each row.
+takes the sentences one by one, and finds a sentence's rows, or its cells of the pool, by a list of indices.
 Each row is quantised with a scale of its own, so nothing in a row depends on the rest of the batch.
-What is computed from the inputs alone is asked for again in each layer, and ONNX Runtime merges the copies.
 """
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,9 @@ from onnx import ModelProto, TensorProto
 from emendo.models.export.graph import Graph
 from emendo.models.export.shortlist import COMMON
 from emendo.models.export.weights import SKETCH, Stored, is_smoothed
+from emendo.runtime.graphs import HIDDEN
 
-FLOAT = TensorProto.FLOAT
+FLOAT, HALF, INDEX = TensorProto.FLOAT, TensorProto.FLOAT16, TensorProto.INT64
 POSITION_OFFSET = 2
 EPSILON = 1e-5
 ZERO = 128
@@ -25,25 +25,35 @@ ZERO = 128
 GELU_DIP = 0.17
 
 
-def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any], states: bool) -> ModelProto:
-    """Sources in; out, each decoder layer's keys and values for them, and what the short cuts need."""
+def encoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelProto:
+    """Sources in; out, their tokens' states, and how suspect each is."""
     bart = _Stack(stored, settings, "encoder")
     g, x = bart.g, bart.embedded()
-    mask = g.input("source_mask", ["batch", 1, "queries", "keys"], FLOAT)
+    rows, lengths = g.input("rows", ["rows"]), g.input("rows.counts", ["batch"])
+    # A row's query, key and value lie side by side.
+    places = [g("Add", g("Mul", rows, g.constant(3)), g.constant(part)) for part in range(3)]
+    lists = {g("SplitToSequence", some, lengths): INDEX for some in places}
+
+    def attend(joint: str, *indices: str) -> str:
+        return bart.attention(*(g("Gather", joint, some) for some in indices))
+
     for layer in bart.layers:
-        query, key, value = bart.on_grid(bart.linear(x, f"{layer}.self_attn.qkv"), 3, bart.heads)
-        x = bart.attended(x, f"{layer}.self_attn", query, key, value, mask)
+        joint = bart.by_head(bart.linear(x, f"{layer}.self_attn.qkv"))
+        x = bart.attended(x, f"{layer}.self_attn", bart.joined(g.each(partial(attend, joint), lists)))
         x = bart.fed_forward(x, layer)
-    heads = settings["decoder_attention_heads"]
-    for number in range(settings["decoder_layers"]):
-        parts = bart.on_grid(bart.linear(x, f"decoder.layers.{number}.encoder_attn.kv"), 2, heads)
-        for name, part in zip(("keys", "values"), parts, strict=True):
-            g.output(f"source_{name}.{number}", part)
+    x = g.output("states", x)
     if settings["detector"]:
         g.output("suspicion", g("Sigmoid", bart.two_layers(x, "detector")))
-    if states:
-        g.output("source_states", *bart.on_grid(x, 1, heads))
     return g.model("encoder")
+
+
+def memory_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelProto:
+    """The encoder's states in; out, the pool with every decoder layer's keys and values for them."""
+    bart = _Stack(stored, settings, "decoder")
+    g, x = bart.g, bart.g.input("states", ["rows", bart.width], FLOAT)
+    for number, layer in enumerate(bart.layers):
+        bart.pooled(number, *bart.parts(bart.linear(x, f"{layer}.encoder_attn.kv"), 2))
+    return g.model("memory")
 
 
 def sketcher_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelProto:
@@ -51,31 +61,36 @@ def sketcher_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> Model
     bart = _Stack(stored, settings, "decoder")
     g = bart.g
     x = g("Concat", bart.embedded(), g.input("states", ["rows", bart.width], FLOAT), axis=1)
-    g.output("sketches", bart.linear(bart.linear(x, f"{SKETCH}.down"), f"{SKETCH}.up"))
+    sketches = bart.linear(bart.linear(x, f"{SKETCH}.down"), f"{SKETCH}.up")
+    g.output("sketches", g("Cast", sketches, to=HALF), HALF)
     return g.model("sketcher")
 
 
 def decoder_graph(stored: dict[str, Stored], settings: dict[str, Any]) -> ModelProto:
-    """A few more tokens of each output in; out, the grown cache and the doubted guesses' distributions."""
+    """A few more tokens of each output in; out, the grown pool and the doubted guesses' distributions."""
     bart = _Stack(stored, settings, "decoder")
     g, x = bart.g, bart.embedded()
-    size = settings["d_model"] // bart.heads
-    source_mask = g.input("source_mask", ["batch", 1, "queries", "sources"], FLOAT)
-    mask = g.input("mask", ["batch", 1, "queries", "keys"], FLOAT)
-    slots = g.input("slots", ["rows", bart.heads, 3])  # (sentence, head, position) in the cache
+    queries, own, source = (
+        g("SplitToSequence", g.input(name, [name]), g.input(f"{name}.counts", ["batch"]))
+        for name in ("queries", "own", "source")
+    )
+    answers = g.input("answers", ["rows"])
+    masks = g.each(bart.causal_mask, {queries: INDEX, own: INDEX})
+
+    def attended(x: str, name: str, query: str, pool: list[str], lists: dict[str, int]) -> str:
+        def attend(rows: str, cells: str, *mask: str) -> str:
+            key, value = (g("Cast", g("Gather", tensor, cells), to=FLOAT) for tensor in pool)
+            return bart.attention(g("Gather", query, rows), key, value, *mask)
+
+        found = bart.joined(g.each(attend, {queries: INDEX} | lists))
+        return bart.attended(x, name, g("Gather", found, answers))
+
     for number, layer in enumerate(bart.layers):
-        query, *new = g.several(3, "Split", bart.linear(x, f"{layer}.self_attn.qkv"), axis=1, num_outputs=3)
-        (query,) = bart.on_grid(query, 1, bart.heads)
-        own, source = [], []
-        for name, part in zip(("keys", "values"), new, strict=True):
-            cache = g.input(f"{name}.{number}", ["batch", bart.heads, "keys", size], FLOAT)
-            own.append(g("ScatterND", cache, slots, g("Reshape", part, g.constant([0, bart.heads, size]))))
-            source.append(g.input(f"source_{name}.{number}", ["batch", bart.heads, "sources", size], FLOAT))
-        x = bart.attended(x, f"{layer}.self_attn", query, own[0], own[1], mask)
-        g.output(f"new_keys.{number}", own[0])
-        g.output(f"new_values.{number}", own[1])
-        (query,) = bart.on_grid(bart.linear(x, f"{layer}.encoder_attn.q_proj"), 1, bart.heads)
-        x = bart.attended(x, f"{layer}.encoder_attn", query, source[0], source[1], source_mask)
+        query, key, value = bart.parts(bart.linear(x, f"{layer}.self_attn.qkv"), 3)
+        pool = bart.pooled(number, key, value)
+        x = attended(x, f"{layer}.self_attn", query, pool, {own: INDEX, masks: FLOAT})
+        query = bart.by_head(bart.linear(x, f"{layer}.encoder_attn.q_proj"))
+        x = attended(x, f"{layer}.encoder_attn", query, pool, {source: INDEX})
         x = bart.fed_forward(x, layer)
     states = bart.rounded(x, "logits")
     doubted = bart.doubted(*states, g.input("guesses", ["rows"]), g.input("margins", ["rows"], FLOAT))
@@ -92,23 +107,23 @@ class _Stack:
         self.g, self.side = Graph(stored), side
         self.heads = settings[f"{side}_attention_heads"]
         self.width = settings["d_model"]
+        self.head_size = self.width // self.heads
         self.embedding_scale = self.width**0.5 if settings["scale_embedding"] else 1.0
         self.layers = [f"{side}.layers.{number}" for number in range(settings[f"{side}_layers"])]
-        self.tokens, self.positions = (self.g.input(name, ["rows"]) for name in ("tokens", "positions"))
         self.common = min(COMMON, settings["vocab_size"])
 
     @cached_property
-    def grid(self) -> str:
-        return self.g.input("grid", ["batch", "queries"])
+    def positions(self) -> str:
+        return self.g.input("positions", ["rows"])
 
     @cached_property
-    def cells(self) -> str:
-        return self.g.input("cells", ["rows"])
+    def new_cells(self) -> str:
+        return self.g.input("new_cells", ["rows", 1])
 
     def embedded(self) -> str:
-        g = self.g
-        rounded = g("Cast", g("Gather", g.weight("logits.weight"), self.tokens), to=FLOAT)
-        scales = g("Unsqueeze", g("Gather", g.weight("logits.scale"), self.tokens), g.constant([1]))
+        g, tokens = self.g, self.g.input("tokens", ["rows"])
+        rounded = g("Cast", g("Gather", g.weight("logits.weight"), tokens), to=FLOAT)
+        scales = g("Unsqueeze", g("Gather", g.weight("logits.scale"), tokens), g.constant([1]))
         gain = g("Mul", g.weight("logits.gain"), g.constant(self.embedding_scale, np.float32))
         positions = g("Add", self.positions, g.constant(POSITION_OFFSET))
         placed = g("Cast", g("Gather", g.weight(f"{self.side}.embed_positions.weight"), positions), to=FLOAT)
@@ -119,30 +134,45 @@ class _Stack:
     def linear(self, x: str, name: str) -> str:
         return self.g("Add", self._product(x, name), self.g.weight(f"{name}.bias"))
 
-    def on_grid(self, x: str, parts: int, heads: int) -> list[str]:
-        """Each of the `parts` that lie side by side in `x`, as [batch, heads, queries, size]."""
+    def by_head(self, x: str) -> str:
+        return self.g("Reshape", x, self.g.constant([-1, self.heads, self.head_size]))
+
+    def parts(self, x: str, count: int) -> list[str]:
+        """Those that lie side by side in `x`, by head."""
+        return [*map(self.by_head, self.g.several(count, "Split", x, axis=1, num_outputs=count))]
+
+    def pooled(self, layer: int, key: str, value: str) -> list[str]:
+        """A layer's two tensors of the pool, with these rows in their new cells."""
+        g, shape = self.g, ("cells", self.heads, self.head_size)
+
+        def written(name: str, rows: str) -> str:
+            old = g.input(name, [*shape], HALF)
+            return g.output(
+                f"new_{name}", g("ScatterND", old, self.new_cells, g("Cast", rows, to=HALF)), HALF
+            )
+
+        return [written(f"keys.{layer}", key), written(f"values.{layer}", value)]
+
+    def attention(self, query: str, key: str, value: str, mask: str = "") -> str:
+        """One sentence's [tokens, heads, size] in, and [heads, queries, size] out."""
+        g, product = self.g, partial(self.g, "com.microsoft.FusedMatMul", transBatchB=1)
+        scores = product(query, key, transBatchA=1, transB=1, alpha=self.head_size**-0.5)
+        return product(g("Softmax", g("Add", scores, mask) if mask else scores), value)
+
+    def causal_mask(self, rows: str, cells: str) -> str:
+        """[queries, keys] to add to one sentence's attention scores."""
         g = self.g
-        vectors = g("Reshape", x, g.constant([-1, self.width // heads]))
-        firsts = g("Mul", g("Unsqueeze", self.grid, g.constant([1])), g.constant(parts * heads))
-        offsets = np.arange(parts * heads).reshape(parts, heads, 1).tolist()
-        return [g("Gather", vectors, g("Add", firsts, g.constant(part))) for part in offsets]
+        keys = g("Range", g.constant(0), g("Size", cells), g.constant(1))
+        later = g("Greater", keys, g("Unsqueeze", g("Gather", self.positions, rows), g.constant([1])))
+        return g("Where", later, g.constant(HIDDEN, np.float32), g.constant(0, np.float32))
 
-    def _off_grid(self, x: str) -> str:
-        """[batch, heads, queries, size] back to rows."""
-        g, queries = self.g, self.g("Shape", self.grid, start=1)
-        cells = g("Unsqueeze", self.cells, g.constant([1]))
-        first_heads = g("Mul", g("Div", cells, queries), g.constant(self.heads))
-        heads = g("Add", first_heads, g.constant([*range(self.heads)]))
-        vectors = g("Reshape", x, g.constant([-1, self.width // self.heads]))
-        places = g("Add", g("Mul", heads, queries), g("Mod", cells, queries))
-        return g("Flatten", g("Gather", vectors, places))
+    def joined(self, answers: str) -> str:
+        """The sequence of the sentences' attention, as rows."""
+        g = self.g
+        return g("Flatten", g("Transpose", g("ConcatFromSequence", answers, axis=1), perm=[1, 0, 2]))
 
-    def attended(self, x: str, name: str, query: str, key: str, value: str, mask: str) -> str:
-        # Spelt out, this is quicker than the runtime's own attention, which transposes.
-        g, scale = self.g, (self.width // self.heads) ** -0.5
-        scores = g("com.microsoft.FusedMatMul", query, key, transB=1, alpha=scale)
-        rows = self._off_grid(g("MatMul", g("Softmax", g("Add", scores, mask)), value))
-        return self._add_and_norm(self.linear(rows, f"{name}.out_proj"), x, f"{name}_layer_norm")
+    def attended(self, x: str, name: str, answers: str) -> str:
+        return self._add_and_norm(self.linear(answers, f"{name}.out_proj"), x, f"{name}_layer_norm")
 
     def fed_forward(self, x: str, layer: str) -> str:
         return self._add_and_norm(self.two_layers(x, layer), x, f"{layer}.final_layer_norm")
@@ -172,7 +202,7 @@ class _Stack:
         first, second, stop = (g.constant([number]) for number in (0, 1, self.common))
         common = self.logits(rounded, scale, (g("Slice", part, first, stop) for part in self.table()))
 
-        near = g("Cast", g("Gather", g.weight("neighbours"), guesses), to=TensorProto.INT64)
+        near = g("Cast", g("Gather", g.weight("neighbours"), guesses), to=INDEX)
         weight, scales, biases = (g("Gather", part, near) for part in self.table())  # [rows, near, ...]
         # Whole numbers this small add up exactly in fp32, so in any order.
         whole = g("Unsqueeze", g("Sub", g("Cast", rounded, to=FLOAT), g.constant(ZERO, np.float32)), second)
@@ -201,7 +231,7 @@ class _Stack:
             sizes, floor = x, GELU_DIP
         peak = g("Max", g("ReduceMax", sizes, g.constant([1]), keepdims=0), g.constant(floor, np.float32))
         scales = g("Mul", peak, g.constant(1 / 127, np.float32))  # [rows]
-        zeros = g("Expand", g.constant(ZERO, np.uint8), g("Shape", self.tokens))
+        zeros = g("Expand", g.constant(ZERO, np.uint8), g("Shape", scales))
         return g("QuantizeLinear", x, scales, zeros, axis=0), g("Unsqueeze", scales, g.constant([1]))
 
     def _multiplied(self, rounded: str, scale: str, weight: str, scales: str) -> str:

@@ -10,9 +10,10 @@ import torch
 from torch import Tensor
 
 from emendo.models.folder import Model
-from emendo.runtime.batch import BATCH_TOKENS, empty_caches
+from emendo.runtime.batch import ENCODED_TOKENS
 from emendo.runtime.drafts import Row
 from emendo.runtime.graphs import Graphs
+from emendo.runtime.pool import Pool
 
 LONGEST = 128
 
@@ -34,7 +35,7 @@ def copying(graphs: Graphs, model: Model, sentences: Iterable[str]) -> Iterator[
     longest = min(LONGEST, model.description.settings["max_position_embeddings"])
     sources = (model.tokenizer.encode(sentence).ids for sentence in dict.fromkeys(sentences))
     for length, alike in groupby(sorted((ids for ids in sources if len(ids) <= longest), key=len), len):
-        for batch in torch.tensor(list(alike)).split(BATCH_TOKENS // length):
+        for batch in torch.tensor(list(alike)).split(ENCODED_TOKENS // length):
             yield _copied(graphs, model, batch)
 
 
@@ -45,11 +46,12 @@ def _copied(graphs: Graphs, model: Model, batch: Tensor) -> Copies:
         [Row(place, before, place, token, math.inf) for place, (before, token) in enumerate(pairs)]
         for pairs in torch.stack([previous, batch], 2).tolist()
     ]
-    source, own = empty_caches(graphs, model.description.settings, size, length)
-    graphs.encode(batch.tolist(), source)
-    chances = torch.from_numpy(np.array(graphs.decode(rows, np.full(size, length), source, own)))
+    states = [encoded.states for encoded in graphs.encode(batch.tolist())]
+    pool = Pool(model.description.settings, 2 * size * length, graphs.cell_type)
+    memories = graphs.remember(states, pool)
+    for memory in memories:
+        pool.make_room(memory, length)
+    chances = torch.from_numpy(np.array(graphs.decode(rows, memories, pool)))
     rivals = chances.scatter_(1, batch.reshape(-1, 1), 0).amax(1).view(size, length)
-    states, cached = (
-        torch.from_numpy(cache).permute(1, 3, 0, 2, 4).flatten(2) for cache in (source[-1:], own)
-    )
-    return Copies(previous, states, cached, rivals)
+    cached = torch.from_numpy(pool.tensors[:, [memory.own for memory in memories]]).movedim(0, 2).flatten(2)
+    return Copies(previous, torch.from_numpy(np.array(states)), cached.float(), rivals)

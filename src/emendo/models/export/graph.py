@@ -1,5 +1,7 @@
 """A small builder of ONNX graphs whose weights lie in safetensors files."""
 
+from collections.abc import Callable, Mapping
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -18,17 +20,19 @@ class Graph:
         self._inputs: list[ValueInfoProto] = []
         self._outputs: list[ValueInfoProto] = []
         self._initializers: dict[str, TensorProto] = {}
+        self._numbers = count()
 
     def input(self, name: str, shape: list[str | int], kind: int = TensorProto.INT64) -> str:
         self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
         return name
 
-    def output(self, name: str, value: str) -> None:
-        # Renamed, since an Identity node would copy it.
+    def output(self, name: str, value: str, kind: int = TensorProto.FLOAT) -> str:
+        """`value` is `name` from now on, since an Identity node would copy it."""
         for node in self._nodes:
             for names in (node.input, node.output):
                 names[:] = [name if old == value else old for old in names]
-        self._outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+        self._outputs.append(helper.make_tensor_value_info(name, kind, None))
+        return name
 
     def weight(self, name: str) -> str:
         file, offset, array = self._stored[name]
@@ -47,12 +51,21 @@ class Graph:
     def __call__(self, operator: str, *inputs: str, **attributes: Any) -> str:
         return self.several(1, operator, *inputs, **attributes)[0]
 
-    def several(self, count: int, operator: str, *inputs: str, **attributes: Any) -> list[str]:
-        """Add a node with `count` outputs. ONNX Runtime's own operators are named with their domain."""
+    def several(self, results: int, operator: str, *inputs: str, **attributes: Any) -> list[str]:
+        """Add a node with so many outputs. ONNX Runtime's own operators are named with their domain."""
         domain, _, name = operator.rpartition(".")
-        outputs = [f"{name}{len(self._nodes)}.{index}" for index in range(count)]
+        outputs = [f"{name}{next(self._numbers)}" for _ in range(results)]
         self._nodes.append(helper.make_node(name, inputs, outputs, domain=domain, **attributes))
         return outputs
+
+    def each(self, body: Callable[..., str], sequences: Mapping[str, int]) -> str:
+        """The sequence of what `body` makes of an item of each of the `sequences`, given with their types."""
+        items = {f"item{next(self._numbers)}": kind for kind in sequences.values()}
+        outer, self._nodes = self._nodes, []
+        result = helper.make_tensor_value_info(body(*items), TensorProto.FLOAT, None)
+        inputs = [helper.make_tensor_value_info(name, kind, None) for name, kind in items.items()]
+        graph, self._nodes = helper.make_graph(self._nodes, "each", inputs, [result]), outer
+        return self("SequenceMap", *sequences, body=graph)
 
     def model(self, name: str) -> ModelProto:
         graph = helper.make_graph(
