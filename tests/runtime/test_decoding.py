@@ -78,15 +78,15 @@ def test_without_sketches_an_edit_before_a_suspect_is_found():
 @pytest.mark.parametrize(
     ("sketches", "chance", "checked"),
     [
-        (True, 0.005, []),
-        (True, 0.02, [6]),
+        (True, 0.002, []),
+        (True, 0.005, [6]),
         (True, 0.2, [5, 6]),
         (True, 0.95, [4, 5, 6]),
         (False, 0.02, [*range(7)]),
     ],
 )
 def test_the_likelier_an_edit_the_more_of_what_leads_up_to_it_is_decoded(sketches, chance, checked):
-    trust = trusted([0] * 6 + [chance] + [0] * 30, 0.01, sketches)
+    trust = trusted([0] * 6 + [chance] + [0] * 30, 0.004, sketches)
     assert [place for place, sound in enumerate(trust) if not sound] == checked
 
 
@@ -148,6 +148,31 @@ def test_the_shortlist_skips_most_softmaxes_but_not_a_rare_misspelt_words():
 )
 def test_an_edit_costs_a_step_or_two(target, steps):
     assert decode([3, 4, 5, 6, 7, 1], writing([*target, 1]), 30)[1] == steps
+
+
+def test_an_output_finds_its_source_again_after_a_long_deletion():
+    source = [*range(3, 60), 1]
+    target = [3, 90, *source[20:]]
+    assert decode(source, writing(target), 60) == (target, 5)
+
+
+def test_an_output_that_matched_a_word_too_late_in_its_source_repeats_and_loses_nothing():
+    source = [3, 4, 5, 6, 7, 9, 10, 9, *range(11, 30), 1]
+    target = [3, 4, 9, 5, 6, 7, *source[5:]]
+    assert decode(source, writing(target), 60, suspects=[2])[0] == target
+
+
+def test_a_sentence_with_only_faint_suspects_is_copied_whole_unless_it_is_short():
+    assert all(trusted([0.02] * 40, 0.01, sketches=True, sentence_cost=0.05))
+    assert not any(trusted([0.02] * 39 + [0.06], 0.01, sketches=True, sentence_cost=0.05))
+    assert not any(trusted([0.02] * 8, 0.01, sketches=True, sentence_cost=0.05))
+
+
+def test_the_failure_of_a_worker_reaches_the_caller():
+    engine = ExportedEngine(EMBEDDED, threads=2)
+    sources = [engine.tokenizer.encode(f"She have {number} dogs.").ids for number in range(300)]
+    with pytest.raises(Exception, match="out of data bounds"):
+        list(engine.generate([*sources, [0, 10**6, 2]]))
 
 
 def test_input_guided_decoding_equals_decoding_a_token_at_a_time_to_the_bit():

@@ -16,7 +16,7 @@ BATCH_TOKENS = 560
 # So many are encoded at once: enough to hide the reading of the weights, and few enough to stay in cache.
 ENCODED_TOKENS = 300
 # What one more step costs, in rows, since it reads the weights again, and each sentence's keys and values.
-ROWS_A_STEP, ROWS_A_SENTENCE = 8, 0.5
+ROWS_A_STEP, ROWS_A_SENTENCE, ROWS_A_TOKEN = 8, 0.3, 0.01
 # A sentence's share of a step falls faster than the batch grows: a wide product hides the reading.
 SHARING = 1.5
 # Each row may take memory for a score of every token.
@@ -54,7 +54,7 @@ class RunningBatch:
         going, memories = [*self._going], [*self._going.values()]
         longest = max(MOST_ROWS // len(going), LONG_ENOUGH) if self._drafts else 1
         waste = ROWS_A_STEP / len(going) ** SHARING + ROWS_A_SENTENCE
-        drafts = [decoding.draft(longest, waste) for decoding in going]
+        drafts = [one.draft(longest, waste + ROWS_A_TOKEN * len(one.source)) for one in going]
         for draft, memory in zip(drafts, memories, strict=True):
             pool.make_room(memory, draft.checked[-1].position + 1)
         self._graphs.sketch([draft.copied for draft in drafts], memories, pool)

@@ -7,6 +7,7 @@ time and nothing else. A token that is not worth checking is copied.
 
 import math
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,8 @@ from emendo.runtime.trust import trusted
 
 # How far around the point of departure an output may rejoin its source.
 LOOK_BACK, LOOK_AHEAD = 2, 8
+# It may rejoin anywhere else if so many tokens agree.
+FAR_MATCH = 3
 # After a departure, the decoder chooses at least this many more tokens.
 SETTLING = 2
 # How often a guess fails after a new token, or at a hinted suspect.
@@ -139,8 +142,7 @@ class Decoding:
     def _follow(self, token: int) -> None:
         """Move to where `token` is in the source. A new token is taken to replace the one that was due."""
         due, size = max(self._next - (not self._in_step), 0), len(self.source)
-        nearby = [*range(due, min(due + LOOK_AHEAD, size)), *range(max(due - LOOK_BACK, 0), due)]
-        match = next((index for index in nearby if self.source[index] == token), None)
+        match = due if self._in_step and self.source[due] == token else self._rejoined(token, due)
         following = min((due if match is None else match) + 1, size - 1)
         if match != self._next:
             # Words that were passed over may be on their way to a later place.
@@ -149,6 +151,20 @@ class Decoding:
             for place in range(following if self._sketches else 0, stop):
                 self._trusted[place] = False
         self._in_step, self._next = match is not None, following
+
+    def _rejoined(self, token: int, due: int) -> int | None:
+        """The `token` of the source that has most of the output's last ones before it, and then is nearest."""
+
+        def shared(place: int) -> int:
+            pairs = zip(self.source[place::-1], reversed(self.output.tokens[-FAR_MATCH:]), strict=False)
+            return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+        matches = [
+            place
+            for place, own in enumerate(self.source)
+            if own == token and (due - LOOK_BACK <= place < due + LOOK_AHEAD or shared(place) == FAR_MATCH)
+        ]
+        return min(matches, key=lambda place: (-shared(place), place < due, abs(place - due)), default=None)
 
     def _copy_what_is_trusted(self) -> None:
         self._copies = 0

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 SHORT = 32
 # The decoder may miss an edit if it has only a sketch of the token before, of the one before that, or of any
 # earlier one. These are the risks, for the root of the edit's suspicion: a plain error survives a sketch.
-NEXT, NEXT_BUT_ONE, LATER = 0.04, 0.01, 0.001
+NEXT, NEXT_BUT_ONE, LATER = 0.025, 0.005, 0.0003
 
 
 def trusted(
     suspicion: Sequence[float], token_cost: float, sketches: bool, sentence_cost: float = 0
 ) -> list[bool]:
-    """Those whose decoding is worth less than its cost. Without `sketches`, only an end can be left out."""
+    """Those not worth their cost, as `Search` defines it. Without `sketches`, only an end can be left out."""
     discount = min(1, len(suspicion) / SHORT)
     if max(suspicion) < discount * sentence_cost:
         return [True] * len(suspicion)
