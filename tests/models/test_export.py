@@ -53,6 +53,12 @@ def test_the_graphs_compute_what_torch_does(trained, exported, sentence):
     assert output.log_probs == pytest.approx(log_probs(load(trained), source, output.tokens), abs=0.1)
 
 
+def test_a_model_with_no_detector_decodes_every_token(exported):
+    engine = ExportedEngine(exported)
+    sources = [engine.tokenizer.encode(" ".join(SENTENCES * 3)).ids]
+    assert list(engine.generate(sources)) == list(engine.with_search(Search(margin=2)).generate(sources))
+
+
 def test_an_exported_model_loads_back_for_training(trained, exported):
     original, restored = load(trained), load(exported)
     assert (restored.description.runtime, restored.description.checksums) == ("torch", {})

@@ -30,12 +30,12 @@ class RunningBatch:
         self._graphs, self._settings, self._hints, self._drafts = graphs, settings, hints, drafts
         self._going: dict[Decoding, Memory] = {}
 
-    def drain(self, waiting: deque[Decoding], tokens: int) -> None:
-        """Decode all of `waiting`, which has so many `tokens` and may be shared with other batches."""
-        pool = Pool(self._settings, 2 * min(tokens, BATCH_TOKENS + ENCODED_TOKENS), self._graphs.cell_type)
+    def drain(self, waiting: deque[Decoding], share: int) -> None:
+        """Decode until `waiting` is empty. Others may draw on it too: `share` is this batch's, in tokens."""
+        pool = Pool(self._settings, 2 * min(share, BATCH_TOKENS + ENCODED_TOKENS), self._graphs.cell_type)
         while waiting or self._going:
             if sum(len(decoding.source) for decoding in self._going) < BATCH_TOKENS and (
-                new := _next(waiting)
+                new := _next(waiting, min(share, ENCODED_TOKENS))
             ):
                 self._admit(new, pool)
             elif self._going:
@@ -65,10 +65,10 @@ class RunningBatch:
                 pool.give_back(self._going.pop(decoding))
 
 
-def _next(waiting: deque[Decoding]) -> list[Decoding]:
+def _next(waiting: deque[Decoding], tokens: int) -> list[Decoding]:
     """Those to encode together."""
     new: list[Decoding] = []
     with suppress(IndexError):
-        while sum(len(decoding.source) for decoding in new) < ENCODED_TOKENS:
+        while sum(len(decoding.source) for decoding in new) <= tokens:
             new.append(waiting.popleft())
     return new

@@ -153,7 +153,7 @@ class Decoding:
         self._in_step, self._next = match is not None, following
 
     def _rejoined(self, token: int, due: int) -> int | None:
-        """The `token` of the source that has most of the output's last ones before it, and then is nearest."""
+        """The place of `token` that follows most of the output's last ones; of several, the nearest."""
 
         def shared(place: int) -> int:
             pairs = zip(self.source[place::-1], reversed(self.output.tokens[-FAR_MATCH:]), strict=False)

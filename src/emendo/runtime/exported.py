@@ -72,12 +72,12 @@ class ExportedEngine:
         waiting = deque(sorted(decodings, key=lambda decoding: len(decoding.source), reverse=True))
         tokens = sum(map(len, sources))
         enough = TOKENS_A_WORKER if self._one_thread_graphs.cache_info().currsize else TOKENS_A_NEW_WORKER
-        if self._threads == 1 or tokens < self._threads * enough:
+        if self._threads == 1 or (share := tokens // self._threads) < enough:
             self._drain(self._graphs, waiting, tokens)
             yield from (decoding.output for decoding in decodings)
             return
         pool, graphs = _workers(self._threads, os.getpid()), self._one_thread_graphs()
-        workers = [pool.submit(self._drain, graphs, waiting, tokens) for _ in range(self._threads)]
+        workers = [pool.submit(self._drain, graphs, waiting, share) for _ in range(self._threads)]
         try:
             for decoding in decodings:
                 while not decoding.finished:
@@ -87,6 +87,6 @@ class ExportedEngine:
         finally:
             waiting.clear()  # On Ctrl-C the workers stop soon.
 
-    def _drain(self, graphs: Graphs, waiting: deque[Decoding], tokens: int) -> None:
+    def _drain(self, graphs: Graphs, waiting: deque[Decoding], share: int) -> None:
         hinted = partial(hints, self.tokenizer, language=self.description.language)
-        RunningBatch(graphs, self.description.settings, hinted, self.drafts).drain(waiting, tokens)
+        RunningBatch(graphs, self.description.settings, hinted, self.drafts).drain(waiting, share)
