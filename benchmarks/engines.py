@@ -13,14 +13,20 @@ from emendo.models.folder import Model, load, open_model
 from emendo.runtime.description import EMBEDDED
 from emendo.runtime.engine import output_limit
 from emendo.runtime.exported import ExportedEngine
+from emendo.text.english import spelling
 
 System = Callable[[list[str]], list[str]]
 
 
 def ours(threads: int) -> System:
-    """Everything that a caller of the API waits for, with an empty cache at each call."""
+    """Everything that a caller of the API waits for, with no sentence or rare word known beforehand."""
     engine = ExportedEngine(EMBEDDED, threads)
-    return lambda texts: [result.text for result in emendo.Corrector(engine).correct_many(texts, "lines")]
+
+    def correct(texts: list[str]) -> list[str]:
+        spelling._other_readings.cache_clear()
+        return [result.text for result in emendo.Corrector(engine).correct_many(texts, "lines")]
+
+    return correct
 
 
 def with_full_vocabulary() -> Model:

@@ -9,7 +9,10 @@ import argparse
 import random
 import tempfile
 import time
+from collections import defaultdict
+from itertools import product
 from pathlib import Path
+from statistics import median
 
 import engines
 import torch
@@ -25,6 +28,7 @@ from emendo.text.tokenized import detokenize
 JOBS = "one sentence at a time", "a file of learner text", "a file of edited prose"
 ONE_BY_ONE = 40
 WARM_UP = 64
+SLOW = "transformers `generate`, fp32"
 
 
 def milliseconds(system: engines.System, batches: list[list[str]]) -> tuple[float, list[str]]:
@@ -46,6 +50,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--harper", type=Path, help="a folder in which `npm install harper.js` was run")
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=5, help="a time is the median of so many")
     args = parser.parse_args()
     torch.set_num_threads(args.threads)
 
@@ -55,32 +60,35 @@ def main() -> None:
     prose = random.Random(0).sample(list(corpus_lines(args.data / "mono/wikinews.txt.xz")), len(learner))
     jobs = [[[text] for text in learner[:: len(learner) // ONE_BY_ONE]], [learner], [prose]]
 
-    print(f"| ms a sentence | {' | '.join(JOBS)} | F0.5 |\n|---|--:|--:|--:|--:|")
-    ours: list[float] = []
-
-    def row(name: str, *systems: engines.System) -> None:
-        """With two systems, the first takes the single sentences and the second the files."""
-        systems[-1](others)  # No engine's time includes loading its workers.
-        results = [milliseconds(systems[-bool(number)], job) for number, job in enumerate(jobs)]
-        times = [taken for taken, _ in results]
-        cells = [
-            f"{taken:.1f}" + (f" ({taken / ours[job]:.2f}x)" if ours else "")
-            for job, taken in enumerate(times)
-        ]
-        print(f"| {name} | {' | '.join(cells)} | {f_score(gold, results[1][1]):.1f} |", flush=True)
-        ours.extend([] if ours else times)
-
-    row("Emendo", engines.ours(args.threads))
+    # For each engine, the system that takes each job.
+    systems = {"Emendo": [engines.ours(args.threads)] * len(jobs)}
     # CTranslate2's converter scales a model's weights in place, so each engine loads its own.
     models = {"BART-base": engines.with_full_vocabulary(), "our trimmed weights": load(EMBEDDED)}
     for name, model in models.items():
         with tempfile.TemporaryDirectory() as folder:
             settings = engines.ctranslate2_settings(model, Path(folder) / "model", args.threads)
         best = min(settings, key=lambda setting: milliseconds(settings[setting], [learner])[0])
-        row(f"CTranslate2 int8, {name} ({best})", next(iter(settings.values())), settings[best])
-    row("transformers `generate`, fp32", engines.transformers_generate(load(EMBEDDED)))
+        single = next(iter(settings.values()))
+        systems[f"CTranslate2 int8, {name} ({best})"] = [single, settings[best], settings[best]]
     if args.harper:
-        row("Harper (rules, one thread)", engines.harper(args.harper))
+        systems["Harper (rules, one thread)"] = [engines.harper(args.harper)] * len(jobs)
+    systems[SLOW] = [engines.transformers_generate(load(EMBEDDED))] * len(jobs)
+    for own in systems.values():
+        own[-1](others)  # No engine's time includes loading its workers.
+
+    # The engines take turns, since a shared machine's speed drifts.
+    runs = defaultdict(list)
+    for (job, batches), turn, name in product(enumerate(jobs), range(args.rounds), systems):
+        if name != SLOW or not turn:
+            runs[name, job].append(milliseconds(systems[name][job], batches))
+
+    print(f"| ms a sentence | {' | '.join(JOBS)} | F0.5 |\n|---|--:|--:|--:|--:|")
+    times = {key: median(taken for taken, _ in some) for key, some in runs.items()}
+    for name in systems:
+        cells = [f"{times[name, job]:.1f}" for job in range(len(jobs))]
+        if name != "Emendo":
+            cells = [f"{cell} ({times[name, j] / times['Emendo', j]:.2f}x)" for j, cell in enumerate(cells)]
+        print(f"| {name} | {' | '.join(cells)} | {f_score(gold, runs[name, 1][0][1]):.1f} |")
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ def test_the_graphs_compute_what_torch_does(trained, exported, sentence):
 
 def test_a_model_with_no_detector_decodes_every_token(exported):
     engine = ExportedEngine(exported)
-    sources = [engine.tokenizer.encode(" ".join(SENTENCES * 3)).ids]
+    sources = [engine.tokenizer.encode(" ".join(SENTENCES[:1] * 6)).ids]
     assert list(engine.generate(sources)) == list(engine.with_search(Search(margin=2)).generate(sources))
 
 

@@ -1,7 +1,7 @@
 """Decoding a queue of sentences in one running batch, which new ones join as others finish."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -34,9 +34,7 @@ class RunningBatch:
         """Decode until `waiting` is empty. Others may draw on it too: `share` is this batch's, in tokens."""
         pool = Pool(self._settings, 2 * min(share, BATCH_TOKENS + ENCODED_TOKENS), self._graphs.cell_type)
         while waiting or self._going:
-            if sum(len(decoding.source) for decoding in self._going) < BATCH_TOKENS and (
-                new := _next(waiting, min(share, ENCODED_TOKENS))
-            ):
+            if _tokens(self._going) < BATCH_TOKENS and (new := _next(waiting, min(share, ENCODED_TOKENS))):
                 self._admit(new, pool)
             elif self._going:
                 self._step(pool)
@@ -65,10 +63,14 @@ class RunningBatch:
                 pool.give_back(self._going.pop(decoding))
 
 
+def _tokens(decodings: Iterable[Decoding]) -> int:
+    return sum(len(decoding.source) for decoding in decodings)
+
+
 def _next(waiting: deque[Decoding], tokens: int) -> list[Decoding]:
     """Those to encode together."""
     new: list[Decoding] = []
     with suppress(IndexError):
-        while sum(len(decoding.source) for decoding in new) <= tokens:
+        while _tokens(new) <= tokens:
             new.append(waiting.popleft())
     return new
