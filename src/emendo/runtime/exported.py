@@ -24,7 +24,7 @@ from emendo.runtime.padded import PaddedGraphs
 TOKENS_A_WORKER, TOKENS_A_NEW_WORKER = 150, 600
 # Seconds between looks at what the workers have finished.
 PATIENCE = 0.05
-DEFAULT = Search(margin=2, token_cost=0.009, sentence_cost=0.05)
+DEFAULT = Search(margin=2, token_cost=0.009, sentence_cost=0.07)
 THOROUGH = Search(margin=2, copy_weight=0.4)
 
 

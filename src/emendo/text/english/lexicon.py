@@ -2,8 +2,12 @@
 
 import gzip
 import json
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+
+import numpy as np
+from rapidfuzz.distance import OSA
 
 FILE = Path(__file__).with_name("lexicon.json.gz")
 # Bands are the base-2 logarithm of a count in about 30 million words.
@@ -35,9 +39,25 @@ def is_likelier_a_slip(word: str, meant: str) -> bool:
     return not band(word) or band(word) < min(RARE, band(meant) - 8)
 
 
+def near_words(word: str, slips: int) -> Iterator[str]:
+    """The ordinary words, other than rare ones, that are within so many slips of `word`."""
+    (own,) = _letters(np.array([word]))
+    for length in range(len(word) - slips, len(word) + slips + 1):
+        words, letters = _words_of_length(length)
+        # A slip adds one letter and drops one at most, which rules out most words at little cost.
+        close = np.maximum(np.bitwise_count(letters & ~own), np.bitwise_count(own & ~letters)) <= slips
+        yield from (other for other in words[close].tolist() if OSA.distance(word, other) <= slips)
+
+
 @cache
-def words_of_length(length: int, least_band: int) -> list[str]:
-    return [word for word in ordinary_words(least_band) if len(word) == length]
+def _words_of_length(length: int) -> tuple[np.ndarray, np.ndarray]:
+    words = np.array([word for word in ordinary_words(RARE) if len(word) == length], str)
+    return words, _letters(words)
+
+
+def _letters(words: np.ndarray) -> np.ndarray:
+    """For each of some words of one length, a bit for each letter that it has."""
+    return np.asarray(np.bitwise_or.reduce(1 << words[:, None].view(np.uint32) % 32, axis=1))
 
 
 @cache

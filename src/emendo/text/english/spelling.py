@@ -9,11 +9,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import regex
-from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
 
 from emendo.text.english.inflection import analyses
-from emendo.text.english.lexicon import RARE, band, is_likelier_a_slip, ordinary_band, words_of_length
+from emendo.text.english.lexicon import RARE, band, is_likelier_a_slip, near_words, ordinary_band
 from emendo.text.english.slips import PARTED
 from emendo.text.english.words import FUNCTION_WORDS
 from emendo.text.passages import Change, Scored
@@ -115,14 +114,8 @@ def _other_readings(word: str) -> dict[str, Traits]:
     # What may be a name, or has been seen in clean text, is given less room.
     unknown = word == lower and not band(word)
     slips = 2 if unknown and len(word) > 4 else 1
-    found = {
-        other: _respelt(lower, other)
-        for length in range(len(word) - slips, len(word) + slips + 1)
-        for other, _, _ in process.extract(
-            lower, words_of_length(length, RARE), scorer=OSA.distance, score_cutoff=slips, limit=None
-        )
-        if is_likelier_a_slip(word, other)
-    }
+    near = [other for other in near_words(lower, slips) if is_likelier_a_slip(word, other)]
+    found = {other: _respelt(lower, other) for other in near}
     for parts in ((word[:cut], word[cut:]) for cut in range(1, len(word)) if word == lower):
         if all(ordinary_band(part) > RARE and (len(part) > 2 or part in FUNCTION_WORDS) for part in parts):
             found[" ".join(parts)] = {
