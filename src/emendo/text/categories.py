@@ -8,6 +8,7 @@ from emendo.text.english import words as english
 from emendo.text.english.confusions import is_confusion
 from emendo.text.english.inflection import shared_base, verb_odds
 from emendo.text.english.lexicon import band, is_likelier_a_slip
+from emendo.text.guards import WORD
 
 MESSAGES = {
     "agreement": "The verb should agree with its subject.",
@@ -75,7 +76,7 @@ def _category(original: str, replacement: str, before: str, after: str) -> str:
         return "capitalization"
     if original.lower().replace(" ", "") == replacement.lower().replace(" ", ""):
         return "spacing"
-    old, new = (regex.findall(r"\w+(?:'\w+)*", side.lower()) for side in (original, replacement))
+    old, new = (WORD.findall(side.lower()) for side in (original, replacement))
     if old == new:
         return "possessive" if "'" in original + replacement and before.endswith("s") else "punctuation"
     if sorted(old) == sorted(new):

@@ -12,6 +12,8 @@ PROTECTED = regex.compile(
     rf"{regex.escape(STAND_IN)}|(?<!\w)[-+−]?\w*\p{{N}}\w*(?:[-–.,:/]\w*\p{{N}}\w*)*%?|\b\p{{Ll}}{{1,20}}\p{{Lu}}\w*"
     rf"|\b(?:\p{{Lu}}\.)+\p{{Lu}}\b|<[^\s<>]{{1,20}}>|\[[A-Z]+\]|[\p{{S}}#%*@\\_{{}}\[\]{UNSEEN}]"
 )
+UNTIDY = regex.compile(r"[^\S ]|  |(\W)\1{3}")
+STUTTER = regex.compile(r"(?i)\b(\w+(?: \w+)?) \1\b")
 MOST_ADDED_WORDS = 4
 MOST_LOST_WORDS = 4
 LEAST_SIMILARITY = 0.6
@@ -29,7 +31,7 @@ def is_safe(source: str, change: Change) -> bool:
     old, new = WORD.findall(source[start:end]), WORD.findall(replacement)
     if not -MOST_LOST_WORDS <= len(new) - len(old) <= MOST_ADDED_WORDS:
         return False
-    if PROTECTED.search(replacement) or regex.search(r"[^\S ]|  |(\W)\1{3}", replacement):
+    if PROTECTED.search(replacement) or UNTIDY.search(replacement):
         return False
     result = source[:start] + replacement + source[end:]
     if any(count(result) > count(source) for count in (_stutters, _unpaired)) or not result.strip():
@@ -50,7 +52,7 @@ def touches(pattern: regex.Pattern[str], source: str, change: Change) -> bool:
 
 
 def _stutters(text: str) -> int:
-    return len(regex.findall(r"(?i)\b(\w+(?: \w+)?) \1\b", text, overlapped=True))
+    return len(STUTTER.findall(text, overlapped=True))
 
 
 def _unpaired(text: str) -> int:
