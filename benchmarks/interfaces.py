@@ -80,19 +80,20 @@ def print_around_the_model(text: str) -> None:
     from emendo.runtime.exported import ExportedEngine
 
     class TimedEngine(ExportedEngine):
-        seconds = 0.0
-
-        def generate(self, sources):
+        def _drain(self, *arguments):
             start = time.perf_counter()
-            hypotheses = list(super().generate(sources))
-            self.seconds += time.perf_counter() - start
-            return hypotheses
+            super()._drain(*arguments)
+            spans.append((start, time.perf_counter()))
 
-    engine, times = TimedEngine(EMBEDDED), [time.perf_counter()]
-    corrector = emendo.Corrector(engine)
+    engine, spans = TimedEngine(EMBEDDED), []
+    engine._one_thread_graphs()  # Loading the model is no part of either figure.
+    corrector, times = emendo.Corrector(engine), [time.perf_counter()]
     corrector.correct(text)
     times.append(time.perf_counter())
-    outside = 1 - engine.seconds / (times[1] - times[0])
+    idle, reached = 0.0, times[0]  # The workers' spans overlap.
+    for start, end in [*sorted(spans), (times[1], times[1])]:
+        idle, reached = idle + max(start - reached, 0), max(reached, end)
+    outside = idle / (times[1] - times[0])
     corrector.correct(text.replace(" the ", " teh ", 1))
     again = time.perf_counter() - times[1]
     print(f"\nOf the time for 5,000 words, {outside:.0%} is spent outside the model.")
