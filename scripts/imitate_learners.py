@@ -1,11 +1,12 @@
 """Make text that learners might have written, for a teacher to label and a student to learn from.
 
-python scripts/imitate_learners.py cues ESSAYS.json... --out cues.tsv
-python scripts/imitate_learners.py pairs TEXT... --writer DIR --teacher DIR --sample N --out pairs.tsv
+python scripts/imitate_learners.py cues ESSAYS.json... --sample N --out cues.tsv
+python scripts/imitate_learners.py write TEXT... --model WRITER --sample N --out written.txt
+python scripts/imitate_learners.py correct written.txt --model TEACHER --out pairs.tsv
 
 Back-translation puts errors into fluent sentences, but learners also phrase things in their own ways. So a
 reverse model, the writer, is trained on `cues`: to write a learner's sentence from a few words of its
-correction. For `pairs` it is given such cues from any text, and the teacher corrects what it writes.
+correction. To `write`, it is given such cues from any text. The teacher then has to `correct` that.
 """
 
 import argparse
@@ -13,6 +14,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import regex
 import torch
@@ -30,8 +32,9 @@ from emendo.training.corpora import read_corpus
 WORD = regex.compile(r"\w+(?:['-]\w+)*")
 MARK = "~"  # It tells a cue from a whole sentence, which the same model back-translates.
 SHORT_WORD = 4
-MOST_TOKENS = 72
+MOST_WORDS, MOST_TOKENS = 48, 72
 TEMPERATURE = 0.95
+CHUNK = 100_000  # Hypotheses take far more memory than their text.
 
 
 def cue(sentence: str, rng: Random) -> str:
@@ -42,15 +45,26 @@ def cue(sentence: str, rng: Random) -> str:
     return " ".join([MARK, *kept])
 
 
-def imitated(cues: Sequence[str], writer: Path, teacher: Path, seed: int) -> Iterator[Pair]:
-    device = choose_device()
-    models = load(writer), load(teacher)
-    for model in models:
-        model.network.to(device, torch.bfloat16 if has_bf16(device) else torch.float32)
-    choose = partial(drawn, temperature=TEMPERATURE, rng=torch.Generator(device).manual_seed(seed))
-    written = rewritten(models[:1], cues, choose=choose, limit=lambda _: MOST_TOKENS)
-    sources = list(dict.fromkeys(filter(None, written)))
-    for source, target in zip(sources, rewritten(models[1:], sources), strict=True):
+def cued(pairs: Iterable[Pair], count: int, rng: Random) -> list[Pair]:
+    usable = [pair for pair in pairs if len(pair.target.split()) < MOST_WORDS]
+    return [Pair(source, cue(target, rng)) for source, target in rng.choices(usable, k=count)]
+
+
+def outputs(folder: Path, texts: Sequence[str], **search: Any) -> Iterator[str | None]:
+    model, device = load(folder), choose_device()
+    model.network.to(device, torch.bfloat16 if has_bf16(device) else torch.float32)
+    for first in range(0, len(texts), CHUNK):
+        yield from rewritten([model], texts[first : first + CHUNK], **search)
+
+
+def written(writer: Path, cues: Sequence[str], seed: int) -> list[str]:
+    choose = partial(drawn, temperature=TEMPERATURE, rng=torch.Generator(choose_device()).manual_seed(seed))
+    texts = outputs(writer, cues, choose=choose, limit=lambda _: MOST_TOKENS)
+    return list(dict.fromkeys(filter(None, texts)))
+
+
+def corrected(teacher: Path, sources: Sequence[str]) -> Iterator[Pair]:
+    for source, target in zip(sources, outputs(teacher, sources), strict=True):
         if target and not fault(target, source):
             yield Pair(source, target)
 
@@ -63,28 +77,26 @@ def read(paths: Iterable[str], exclude: str | None) -> Iterator[Pair]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("job", choices=["cues", "pairs"])
-    parser.add_argument("texts", nargs="+", help="essays as .json, or clean text")
+    parser.add_argument("job", choices=["cues", "write", "correct"])
+    parser.add_argument("texts", nargs="+", help="essays as .json, or a sentence a line")
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--exclude")
-    parser.add_argument("--writer", type=Path)
-    parser.add_argument("--teacher", type=Path)
+    parser.add_argument("--model", type=Path)
     parser.add_argument("--sample", type=int, default=100_000, help="how many; a sentence may give several")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    if args.job == "pairs" and not (args.writer and args.teacher):
-        parser.error("pairs needs --writer and --teacher")
-    rng = Random(args.seed)
-    usable = [
-        pair for pair in read(args.texts, args.exclude) if len(pair.target.split()) < MOST_TOKENS * 2 // 3
-    ]
-    pairs: Iterable[Pair] = [
-        Pair(source, cue(target, rng)) for source, target in rng.choices(usable, k=args.sample)
-    ]
-    if args.job == "pairs":
-        pairs = imitated([pair.target for pair in pairs], args.writer, args.teacher, args.seed)
+    if args.job != "cues" and not args.model:
+        parser.error(f"{args.job} needs --model")
+    pairs, rng = read(args.texts, args.exclude), Random(args.seed)
+    lines: Iterable[str]
+    if args.job == "cues":
+        lines = map("\t".join, cued(pairs, args.sample, rng))
+    elif args.job == "write":
+        lines = written(args.model, [pair.target for pair in cued(pairs, args.sample, rng)], args.seed)
+    else:
+        lines = map("\t".join, corrected(args.model, [pair.source for pair in pairs]))
     args.out.parent.mkdir(parents=True, exist_ok=True)
-    write_bytes(args.out, "".join(f"{source}\t{target}\n" for source, target in pairs).encode())
+    write_bytes(args.out, "".join(f"{line}\n" for line in lines).encode())
 
 
 if __name__ == "__main__":

@@ -1,26 +1,46 @@
 #!/usr/bin/env bash
-# Distils a BART-large into the embedded model, from the repository's root, with the corpora in data/.
-# It needs a GPU. Run it again to resume. Arguments go to every training, as in `--set batch_tokens=4096`.
+# Distils a BART-large into the first model, from the repository's root, with the corpora in data/.
+# It needs a GPU of 80 GB, which several jobs share. Run it again to resume.
 set -euo pipefail
 
 out=runs/distilled
-settings=("$@")
 learners=('data/wi_locness/json/*.train.json' data/fce/json/fce.train.json)
-clean=(data/mono/[bcost]*.txt.xz --exclude data/clean/edited-prose.txt)
-train() { emendo train "recipes/distilled/$1.toml" --out "$out/$1" "${settings[@]}"; }
-imitate() { [ -f "$out/$1.tsv" ] || python scripts/imitate_learners.py "${@:2}" --out "$out/$1.tsv"; }
+essays=(data/mono/[bos]*.txt.xz)
+everyday=(data/mono/[ct]*.txt.xz)
+news=data/mono/wikinews.txt.xz
+wiki=data/mono/wikipedia_AA.txt.xz
+unseen=(--exclude data/clean/edited-prose.txt)
 
-imitate cues cues "${learners[@]}" --sample 125000
+train() { emendo train "recipes/distilled/$1.toml" --out "$out/$1"; }
+corrupt() { emendo backtranslate "${@:2}" "${unseen[@]}" --out "$out/$1"; }
+imitate() { [ -f "$out/$1" ] || python scripts/imitate_learners.py "${@:2}" "${unseen[@]}" --out "$out/$1"; }
+started=()
+beside() { "$@" & started+=($!); }
+gather() { for job in "${started[@]}"; do wait "$job"; done; started=(); }
+
+imitate cues.tsv cues "${learners[@]}" --sample 125000
+corrupt grammar.tsv "${essays[@]}" "${everyday[@]}" $news --sample 130000 \
+    --patterns 0.9 --grammar 0.12 --spelling 0.008 "${learners[@]/#/--learner=}"
 train writer
-emendo backtranslate "${clean[@]}" --model $out/writer --temperature 0.9 --max-tokens 56 --chunk 32768 \
-    --out $out/back.tsv
-emendo backtranslate "${clean[@]}" --patterns 0.9 --grammar 0.12 --spelling 0.008 --sample 130000 \
-    "${learners[@]/#/--learner=}" --out $out/grammar.tsv
 
+back=(--model $out/writer --temperature 0.9 --spelling 0.004 --max-tokens 56 --chunk 50000 --sample 100000)
+beside corrupt back-essays.tsv "${essays[@]}" "${back[@]}"
+beside corrupt back-everyday.tsv "${everyday[@]}" "${back[@]}"
+beside corrupt back-news.tsv $news "${back[@]}"
+beside corrupt back-wiki.tsv $wiki "${back[@]}"
+gather
+
+write=(--model $out/writer --sample 400000)
+beside imitate learners.txt write "${learners[@]}" "${write[@]}"
+beside imitate essays.txt write "${essays[@]}" "${write[@]}"
+beside imitate others.txt write "${everyday[@]}" $news $wiki "${write[@]}"
 train teacher-1
 train teacher-2
-imitate imitated pairs "${learners[@]}" "${clean[@]}" --sample 900000 --writer $out/writer --teacher $out/teacher-2
-train student
+gather
 
-[ -d $out/exported ] || emendo export $out/student --out $out/exported --sample "${learners[0]}" --sample $out/grammar.tsv
-python scripts/calibrate.py $out/exported data
+for text in learners essays others; do
+    beside imitate imitated-$text.tsv correct $out/$text.txt --model $out/teacher-2
+done
+gather
+train student-1
+train student-2

@@ -32,8 +32,12 @@ def test_the_writer_makes_the_learners_errors_and_the_teacher_mends_them(
     write_pairs(tmp_path / "train.tsv", [(wrong, cue(right, rng)) for wrong, right in pairs * 4])
     writer = run(configure(model={"reverse": True}, steps=250, data=str(tmp_path)))
     clean.write_text("\n".join(right for _, right in pairs), encoding="utf-8")
-    options = ["--writer", writer, "--teacher", learnt, "--sample", "60", "--out", out]
-    subprocess.run([sys.executable, SCRIPT, "pairs", clean, *options], check=True)
+    written = tmp_path / "written.txt"
+    for job in (
+        ["write", clean, "--model", writer, "--sample", "60", "--out", written],
+        ["correct", written, "--model", learnt, "--out", out],
+    ):
+        subprocess.run([sys.executable, SCRIPT, *job], check=True)
     made = list(read_tsv(out))
     assert len(set(made)) == len(made)
     assert len(set(made) & set(pairs)) >= 10

@@ -22,9 +22,9 @@ class QuickKernels(TorchFunctionMode):
         self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
     ) -> Any:
         chosen = func
-        if func is F.dropout and args[0].is_cpu:
+        if func is F.dropout:
             chosen = _dropout
-        elif func is F.linear and self.reroutes_linear and args[0].is_cpu:
+        elif func is F.linear and self.reroutes_linear:
             chosen = _linear
         return chosen(*args, **(kwargs or {}))
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from itertools import chain, count, islice
 from pathlib import Path
 
@@ -61,7 +62,7 @@ class Trainer:
         tally, tokens = Tally(self.device), sum(map(self.data.target_tokens, batches))
         for pairs in filter(len, map(self.processes.own, batches)):
             batch, share = self.data.batch(pairs, self.device), self.data.target_tokens(pairs) / tokens
-            with self._autocast(), QuickKernels():
+            with self._autocast(), QuickKernels() if self.device.type == "cpu" else nullcontext():
                 loss, measures = self.objective(self.network, batch, step, compare)
             (loss * share).backward()
             tally.add(measures, share)
