@@ -24,8 +24,10 @@ from emendo.runtime.padded import PaddedGraphs
 TOKENS_A_WORKER, TOKENS_A_NEW_WORKER = 150, 600
 # Seconds between looks at what the workers have finished.
 PATIENCE = 0.05
-DEFAULT = Search(margin=2, token_cost=0.009, sentence_cost=0.07)
-THOROUGH = Search(margin=2, copy_weight=0.4)
+# With no detector to vouch for them, every token is decoded.
+UNAIDED = Search(margin=2)
+DEFAULT = UNAIDED._replace(token_cost=0.009, sentence_cost=0.07)
+THOROUGH = UNAIDED._replace(copy_weight=0.4)
 
 
 def verify(folder: Path, description: Description) -> None:
@@ -57,7 +59,7 @@ class ExportedEngine:
         self._threads = threads or usable_cores()
         graphs = partial(Graphs if MEMORY in self.description.checksums else PaddedGraphs, folder)
         self._graphs, self._one_thread_graphs = graphs(self._threads), cache(partial(graphs, 1))
-        self._search = DEFAULT
+        self._search = DEFAULT if self.description.settings.get("detector") else UNAIDED
 
     def with_search(self, search: Search) -> Self:
         """The same loaded model, decoding another way."""

@@ -16,7 +16,7 @@ ENCODER, MEMORY, DECODER, SKETCHER = "encoder.onnx", "memory.onnx", "decoder.onn
 LANES = 16
 # A product with one row goes to another kernel, which rounds differently.
 FEWEST_QUERIES = 2
-# For a model with no detector: enough that every token and sentence is worth decoding.
+# For a model with no detector, whose drafts it sizes.
 USUAL_SUSPICION = 0.06
 HIDDEN = np.float32(-1e30)
 
