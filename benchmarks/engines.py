@@ -15,7 +15,7 @@ from emendo.runtime.engine import output_limit
 from emendo.runtime.exported import ExportedEngine
 from emendo.text.english import spelling
 
-System = Callable[[list[str]], list[str]]
+type System = Callable[[list[str]], list[str]]
 
 
 def ours(threads: int) -> System:

@@ -26,7 +26,7 @@ SCALES = 1, 10
 COMMAND = [sys.executable, "-m", "emendo"]
 TIMED = "{}\nimport time\nstart = time.perf_counter()\n{}\nprint(time.perf_counter() - start)"
 
-Cost = tuple[float, float]
+type Cost = tuple[float, float]
 """Seconds and megabytes."""
 
 

@@ -37,7 +37,7 @@ GLEU_OUTPUT = "system_outputs/uedin-restricted.jfleg-test.txt"
 REPEAT_SECONDS, MAX_RUNS = 3, 7
 STALL_SECONDS = 10
 
-Command = Sequence[str | Path]
+type Command = Sequence[str | Path]
 
 
 class Timing(NamedTuple):

@@ -27,7 +27,7 @@ import typer
 from emendo import Corrector
 from emendo.files import read_lines
 
-Paragraph = list[str]
+type Paragraph = list[str]
 WARM_UP = "The model have to be loaded before it is timed."
 
 
@@ -74,7 +74,7 @@ def client(port: int, supply: deque[Paragraph], deadline: float) -> list[Exchang
             try:
                 connection.request("POST", "/v2/check", form.encode())
                 succeeded = "matches" in json.load(connection.getresponse())
-            except (OSError, HTTPException, ValueError):
+            except OSError, HTTPException, ValueError:
                 connection.close()
                 succeeded = False
             exchanges.append(Exchange(len(paragraph), time.perf_counter() - start, succeeded))

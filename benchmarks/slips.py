@@ -18,7 +18,7 @@ from emendo.pseudo.spelling import SpellingNoise
 from emendo.text.english.confusions import OTHERS
 from emendo.text.typography import plain
 
-Slip = Callable[[str, Random], str]
+type Slip = Callable[[str, Random], str]
 
 # For each kind, the words that it can befall and what it makes of them.
 KINDS: dict[str, tuple[str, Slip]] = {

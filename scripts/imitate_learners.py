@@ -12,6 +12,7 @@ correction. To `write`, it is given such cues from any text. The teacher then ha
 import argparse
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import batched
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -53,8 +54,8 @@ def cued(pairs: Iterable[Pair], count: int, rng: Random) -> list[Pair]:
 def outputs(folder: Path, texts: Sequence[str], **search: Any) -> Iterator[str | None]:
     model, device = load(folder), choose_device()
     model.network.to(device, torch.bfloat16 if has_bf16(device) else torch.float32)
-    for first in range(0, len(texts), CHUNK):
-        yield from rewritten([model], texts[first : first + CHUNK], **search)
+    for chunk in batched(texts, CHUNK, strict=False):
+        yield from rewritten([model], chunk, **search)
 
 
 def written(writer: Path, cues: Sequence[str], seed: int) -> list[str]:

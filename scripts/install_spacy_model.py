@@ -14,8 +14,6 @@ import zipfile
 from importlib.util import find_spec
 from pathlib import Path
 
-import zstandard
-
 MODEL = "en_core_web_sm"
 SPACY_SECONDS = 40
 CONDA_NAME = f"spacy-model-{MODEL}-3.8.0-pyhd8ed1ab_0"
@@ -39,8 +37,7 @@ def install_from_conda_forge() -> None:
         raise OSError("the download does not have the expected hash")
     with (
         zipfile.ZipFile(io.BytesIO(package)) as outer,
-        zstandard.ZstdDecompressor().stream_reader(outer.open(f"pkg-{CONDA_NAME}.tar.zst")) as stream,
-        tarfile.open(fileobj=stream, mode="r|") as files,
+        tarfile.open(fileobj=outer.open(f"pkg-{CONDA_NAME}.tar.zst"), mode="r|zst") as files,
     ):
         for member in files:
             if member.name.startswith("site-packages/") and (content := files.extractfile(member)):

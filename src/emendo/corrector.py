@@ -18,8 +18,8 @@ from emendo.text import formats
 from emendo.text.documents import Document, Progress, Sentence
 from emendo.text.edits import Correction, Edit, apply_edits
 
-Folder = str | os.PathLike[str]
-Work = tuple[Document, Sentence | None]
+type Folder = str | os.PathLike[str]
+type Work = tuple[Document, Sentence | None]
 # The engine idles at the end of each batch, so only a stream's first one is small: its results come soon.
 FIRST_BATCH, BATCH = 32, 1024
 

@@ -27,7 +27,7 @@ def test_a_student_learns_what_its_teacher_would_write_and_not_what_the_pairs_sa
 
     def mended(**settings):
         folder = run(configure(learnt, steps=60, data=str(tmp_path), **settings))
-        return sum(map(str.__eq__, corrected(folder, sources), targets))
+        return sum(map(str.__eq__, corrected(folder, sources), targets, strict=True))
 
     assert mended() == 0
     assert mended(teacher={"model": str(learnt)}) > 10

@@ -35,7 +35,7 @@ class Report:
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in LINE_END.finditer(self.source.file.text))]
 
-    def tally(self) -> "Tally":
+    def tally(self) -> Tally:
         passages = formats.passages(self.source.file.text, self.source.format)
         words = sum(any(map(str.isalnum, word)) for passage in passages for word in passage.text.split())
         return Tally(str(self.source.path), words, Counter(edit.category for edit in self.edits))

@@ -49,7 +49,7 @@ def common(
     pass
 
 
-def _repeat_lost_interrupt(unraisable: "sys.UnraisableHookArgs") -> None:
+def _repeat_lost_interrupt(unraisable: sys.UnraisableHookArgs) -> None:
     """Python drops a Ctrl-C that lands in a destructor, and the job would go on to write its files."""
     if unraisable.exc_type is KeyboardInterrupt:
         Timer(0.01, interrupt_main).start()

@@ -77,7 +77,7 @@ def backtranslate(
         typer.echo(f"The pairs are in {out}", err=True)
 
 
-def _print(report: "Report") -> None:
+def _print(report: Report) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 

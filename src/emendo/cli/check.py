@@ -88,7 +88,7 @@ def check(
     raise typer.Exit(2 if checked < len(files) else 1 if errors else 0)
 
 
-def _read(path: Path, format: str | None) -> "Source | None":
+def _read(path: Path, format: str | None) -> Source | None:
     from emendo.text.formats.source import Source
 
     try:
@@ -100,7 +100,7 @@ def _read(path: Path, format: str | None) -> "Source | None":
     return None
 
 
-def _show(items: Iterable["RenderableType"], wrap: bool) -> None:
+def _show(items: Iterable[RenderableType], wrap: bool) -> None:
     from rich.console import Console
 
     console = Console(width=None if wrap else 10_000, highlight=False)

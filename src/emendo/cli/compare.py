@@ -100,7 +100,7 @@ def compare(
         write_bytes(html, render_report([result], sentences=sentences).encode())
 
 
-def _systems(outputs: list[str], ensembles: list[str]) -> dict[str, dict["Seed", Path]]:
+def _systems(outputs: list[str], ensembles: list[str]) -> dict[str, dict[Seed, Path]]:
     from emendo.studies.comparison import ENSEMBLE
 
     systems: dict[str, dict[Seed, Path]] = {}
@@ -135,7 +135,7 @@ def _metric(
     beta: float,
     processes: int | None,
     cache: bool,
-) -> "Metric":
+) -> Metric:
     from emendo.scoring.errant import Errant
     from emendo.scoring.gleu import Gleu
     from emendo.scoring.inputs import Gold, load
@@ -151,7 +151,7 @@ def _metric(
     return M2(text, beta)
 
 
-def _print(result: "Comparison") -> None:
+def _print(result: Comparison) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table

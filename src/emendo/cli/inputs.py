@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
-from itertools import groupby, islice
+from itertools import batched, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -22,7 +22,7 @@ LONG_JOB = 20_000
 # A shorter file is too little work for the engine to run at its best.
 SHORT_FILE, FILES_TOGETHER = 5000, 64
 
-Job = tuple["Source", "Settings"]
+type Job = tuple[Source, Settings]
 Format = Annotated[
     str | None,
     typer.Option(
@@ -61,10 +61,9 @@ def require_folder(out: Path | None) -> None:
         raise EmendoError(f"cannot write {out}: there is no folder {out.parent}")
 
 
-def read_ahead(corrector: "Corrector", jobs: Iterable[Job]) -> Iterator[Job]:
+def read_ahead(corrector: Corrector, jobs: Iterable[Job]) -> Iterator[Job]:
     """Pass the jobs on, once the sentences of the short ones have gone into the cache in one batch."""
-    rest = iter(jobs)
-    while group := list(islice(rest, FILES_TOGETHER)):
+    for group in batched(jobs, FILES_TOGETHER, strict=False):
         short = [(source, own) for source, own in group if len(source.file.text) < SHORT_FILE]
         for (format, own), alike in groupby(short, lambda job: (job[0].format, job[1])):
             if len(texts := [source.file.text for source, _ in alike]) > 1:
@@ -73,7 +72,7 @@ def read_ahead(corrector: "Corrector", jobs: Iterable[Job]) -> Iterator[Job]:
         yield from group
 
 
-def edits(corrector: "Corrector", source: "Source", show_progress: bool) -> Iterator["Edit"]:
+def edits(corrector: Corrector, source: Source, show_progress: bool) -> Iterator[Edit]:
     text = source.file.text
     bar = None
     if show_progress and len(text) > LONG_JOB:

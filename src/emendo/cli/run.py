@@ -56,10 +56,10 @@ def run(
         _print_plan(study)
         return
 
-    def failure(outcome: "Outcome") -> str:
+    def failure(outcome: Outcome) -> str:
         return f"{outcome.failure}; see {study.store.file(outcome.step, LOG)}"
 
-    def observe(step: "Step", outcome: "Outcome | None") -> None:
+    def observe(step: Step, outcome: Outcome | None) -> None:
         if outcome is None:
             state, note = "started", str(study.store.file(step, LOG))
         elif outcome.failure:
@@ -79,7 +79,7 @@ def run(
         raise typer.Exit(1)
 
 
-def _print_plan(study: "Study") -> None:
+def _print_plan(study: Study) -> None:
     from emendo.studies.pipeline.steps import in_order
 
     remaining, counts = {step.key for step in study.remaining()}, Counter[str]()

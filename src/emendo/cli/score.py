@@ -145,7 +145,7 @@ def annotate(
         typer.echo(data, nl=False)
 
 
-def make_extractor(processes: int | None, cache: bool) -> "Extractor":
+def make_extractor(processes: int | None, cache: bool) -> Extractor:
     from emendo.runtime.cores import usable_cores
     from emendo.scoring.extraction import Extractor
     from emendo.scoring.parses import default_cache
@@ -167,7 +167,7 @@ def _stop_collecting_garbage() -> None:
     gc.freeze()
 
 
-def _load_with_gold(hypothesis: Path, gold: Path) -> tuple["Text", "Text"]:
+def _load_with_gold(hypothesis: Path, gold: Path) -> tuple[Text, Text]:
     from emendo.scoring.inputs import check_not_swapped, load
 
     texts = load(hypothesis, "hypothesis"), load(gold, "gold")
@@ -175,7 +175,7 @@ def _load_with_gold(hypothesis: Path, gold: Path) -> tuple["Text", "Text"]:
     return texts
 
 
-def _format(result: "FScore", parts: dict[str, "Counts"]) -> str:
+def _format(result: FScore, parts: dict[str, Counts]) -> str:
     rows = [["", "TP", "FP", "FN", "P", "R", f"F{result.beta:g}"]]
     for name, counts in [*parts.items(), ("all" if parts else "", result.counts)]:
         fractions = counts.precision, counts.recall, counts.f(result.beta)

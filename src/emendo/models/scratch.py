@@ -21,7 +21,7 @@ class Shape(BaseModel):
     decoder_layers: PositiveInt
 
     @model_validator(mode="after")
-    def _even_width(self) -> "Shape":
+    def _even_width(self) -> Shape:
         if self.width % 2:
             raise ValueError("width must be even")
         return self

@@ -16,7 +16,7 @@ from emendo.models.ensemble import Ensemble
 from emendo.runtime.description import SpecialTokens
 from emendo.runtime.engine import Hypothesis
 
-Choice = Callable[[Tensor, int], tuple[Tensor, Tensor]]
+type Choice = Callable[[Tensor, int], tuple[Tensor, Tensor]]
 """Picks k of [batch, candidates] scores, best first: their new scores and their numbers, each [batch, k]."""
 
 BLOCK = 32  # It divides the usual sizes of vocabulary, so their scores need no padding.

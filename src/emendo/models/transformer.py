@@ -19,7 +19,7 @@ class TransformerShape(Shape):
     """Normalise before each sublayer, which bears higher rates; Vaswani et al. do so after it."""
 
     @model_validator(mode="after")
-    def _whole_heads(self) -> "TransformerShape":
+    def _whole_heads(self) -> TransformerShape:
         if self.width % self.heads:
             raise ValueError("width must be a multiple of heads")
         return self

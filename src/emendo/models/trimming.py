@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from itertools import islice
+from itertools import batched
 
 import numpy as np
 from tokenizers import Tokenizer, models
@@ -55,7 +55,6 @@ def numbers_in(whole: Tokenizer, trimmed: Tokenizer) -> list[int]:
 
 def _counts(tokenizer: Tokenizer, sentences: Iterable[str]) -> np.ndarray:
     counts = np.zeros(tokenizer.get_vocab_size(), np.int64)
-    stream = iter(sentences)
-    while chunk := list(islice(stream, CHUNK)):
+    for chunk in batched(sentences, CHUNK, strict=False):
         np.add.at(counts, [token for text in tokenizer.encode_batch_fast(chunk) for token in text.ids], 1)
     return counts

@@ -29,7 +29,7 @@ from emendo.training.processes import Processes, joined
 
 CALIBRATION_SENTENCES = 400
 
-Progress = Callable[[int, int], None]
+type Progress = Callable[[int, int], None]
 """Told how many sentences are done, and of how many."""
 
 

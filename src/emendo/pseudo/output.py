@@ -4,7 +4,7 @@ import json
 import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from pydantic import BaseModel
 
@@ -34,9 +34,6 @@ class Chunk(BaseModel):
     format_version: int = FORMAT_VERSION
     pairs: list[Pair]
     profile: Profile
-
-
-Stored = TypeVar("Stored", Report, Chunk)
 
 
 class Output:
@@ -99,7 +96,7 @@ class Output:
         return self.parts / f"{number:06}.json"
 
 
-def _load(kind: type[Stored], path: Path) -> Stored:
+def _load[Stored: (Report, Chunk)](kind: type[Stored], path: Path) -> Stored:
     try:
         fields = json.loads(path.read_bytes())
         if fields["format_version"] > FORMAT_VERSION:

@@ -21,7 +21,7 @@ class Phrase(NamedTuple):
     precedes_word: bool
 
     @classmethod
-    def at(cls, sentence: str, start: int, end: int) -> "Phrase":
+    def at(cls, sentence: str, start: int, end: int) -> Phrase:
         return cls(
             sentence[start:end], sentence[start - 1 : start].isalnum(), sentence[end : end + 1].isalnum()
         )

@@ -10,7 +10,7 @@ CGROUP_LIMIT = Path("/sys/fs/cgroup/cpu.max")
 
 def usable_cores() -> int:
     """The cores that this process may use. In a container, more threads than its quota all stall together."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = os.process_cpu_count() or 1
     if CGROUP_LIMIT.exists():
         quota, period = CGROUP_LIMIT.read_text().split()
         cores = cores if quota == "max" else min(cores, int(quota) // int(period))

@@ -20,7 +20,7 @@ FEWEST_QUERIES = 2
 USUAL_SUSPICION = 0.06
 HIDDEN = np.float32(-1e30)
 
-Arrays = dict[str, np.ndarray]
+type Arrays = dict[str, np.ndarray]
 
 
 class Encoded(NamedTuple):

@@ -74,4 +74,4 @@ def _grid(filled: np.ndarray) -> Arrays:
 
 
 def _source_mask(sources: np.ndarray, queries: np.ndarray) -> np.ndarray:
-    return np.repeat(~sources[:, None, None] * HIDDEN, queries.shape[1], 2)
+    return np.where(sources[:, None, None], np.float32(0), HIDDEN).repeat(queries.shape[1], 2)

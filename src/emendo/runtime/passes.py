@@ -10,7 +10,7 @@ from emendo.text.categories import categorize
 from emendo.text.edits import Edit, apply_edits
 from emendo.text.passages import Change
 
-Proposer = Callable[[Sequence[str]], list[list[Edit]]]
+type Proposer = Callable[[Sequence[str]], list[list[Edit]]]
 
 
 def accepted_edits(

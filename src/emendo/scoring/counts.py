@@ -15,7 +15,7 @@ class Counts(NamedTuple):
     fp: int = 0
     fn: int = 0
 
-    def plus(self, other: "Counts") -> "Counts":
+    def plus(self, other: Counts) -> Counts:
         return Counts(self.tp + other.tp, self.fp + other.fp, self.fn + other.fn)
 
     @property

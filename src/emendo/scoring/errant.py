@@ -34,7 +34,7 @@ class Match(NamedTuple):
 
 
 # A sentence's match with each of its annotators.
-ErrantStats = list[Match]
+type ErrantStats = list[Match]
 
 
 class Errant:

@@ -20,7 +20,7 @@ MAX_CELLS = 250_000
 JOBS_A_CHUNK = 128
 CHUNKS_A_PROCESS = 3  # with fewer, loading spaCy again takes longer than the process saves
 
-Span = tuple[int, int, int, int]  # start and end in the source, then in the target
+type Span = tuple[int, int, int, int]  # start and end in the source, then in the target
 
 
 class Target(NamedTuple):

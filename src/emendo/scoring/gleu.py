@@ -16,9 +16,9 @@ ORDER = 4
 DRAWS = 500
 ROW = Struct(f">{2 + 2 * ORDER}I")
 
-NGram = tuple[str, ...]
+type NGram = tuple[str, ...]
 # A sentence's row for each reference: the two lengths, each order's matches, and each order's n-grams.
-GleuStats = list[list[int]]
+type GleuStats = list[list[int]]
 
 
 @dataclass(frozen=True)

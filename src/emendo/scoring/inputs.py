@@ -15,7 +15,7 @@ from emendo.files import read_lines
 from emendo.scoring.counts import OPERATIONS
 from emendo.scoring.signature import digest
 
-Sentences = Sequence[list[str]]
+type Sentences = Sequence[list[str]]
 
 SHIFTS = (1, -1, 2, -2, 3, -3)
 SHIFTED_RUN = 3  # lines that must be displaced alike before it is called a shift
@@ -36,7 +36,7 @@ class Text(NamedTuple):
 
 
 # A file's path, or its lines.
-Input = str | PathLike[str] | Sequence[str] | Text
+type Input = str | PathLike[str] | Sequence[str] | Text
 
 
 def load(given: Input, role: str) -> Text:

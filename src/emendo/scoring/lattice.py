@@ -6,8 +6,8 @@ so the tables cost a few operations a source token and only the cells on a cheap
 
 from collections.abc import Iterator, Sequence
 
-Vertex = tuple[int, int]  # (source tokens read, hypothesis tokens written)
-Row = tuple[int, int, int]  # the cells reached by an insertion, by a deletion, and diagonally
+type Vertex = tuple[int, int]  # (source tokens read, hypothesis tokens written)
+type Row = tuple[int, int, int]  # the cells reached by an insertion, by a deletion, and diagonally
 
 
 class Lattice:

@@ -13,7 +13,7 @@ from emendo.scoring.signature import signature
 MAX_CELLS = 1_000_000
 
 # A sentence's counts against each of its annotators.
-M2Stats = dict[int, Counts]
+type M2Stats = dict[int, Counts]
 
 
 class M2:

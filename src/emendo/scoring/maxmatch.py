@@ -12,8 +12,8 @@ from typing import NamedTuple
 from emendo.corpus.m2 import M2Edit
 from emendo.scoring.lattice import Lattice, Vertex
 
-Arc = tuple[Vertex, Vertex]
-Trail = tuple[Vertex, Vertex, "Trail"] | None  # the edits so far, last first
+type Arc = tuple[Vertex, Vertex]
+type Trail = tuple[Vertex, Vertex, Trail] | None  # the edits so far, last first
 
 # A path is judged by its gold matches, then its steps, then its number of edits.
 EDIT, STEP, MATCH = 1, 10**3, -(10**12)

@@ -10,8 +10,8 @@ from typing import Any
 
 from emendo.errors import EmendoError
 
-Words = tuple[str, ...]
-Parse = dict[str, Any]
+type Words = tuple[str, ...]
+type Parse = dict[str, Any]
 
 
 def default_cache() -> Path:

@@ -19,8 +19,8 @@ from emendo.scoring.inputs import Input, Sentences, Text, load, split_parallel
 from emendo.scoring.m2 import M2
 from emendo.scoring.significance import Difference, Interval, bootstrap_errors, difference, interval
 
-Metric = M2 | Errant | Gleu
-Seed = int | str
+type Metric = M2 | Errant | Gleu
+type Seed = int | str
 ENSEMBLE = "ensemble"  # the seed of a run that is reported beside the mean, not in it
 
 

@@ -18,7 +18,7 @@ class Axis(NamedTuple):
     step: float
 
     @classmethod
-    def around(cls, fractions: Iterable[float], bounds: tuple[float, float] = (0, 100)) -> "Axis":
+    def around(cls, fractions: Iterable[float], bounds: tuple[float, float] = (0, 100)) -> Axis:
         values = [100 * fraction for fraction in fractions]
         margin = max(0.08 * (max(values) - min(values)), 0.25)
         low, high = max(min(values) - margin, bounds[0]), min(max(values) + margin, bounds[1])

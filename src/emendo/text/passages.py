@@ -34,7 +34,7 @@ class Change(NamedTuple):
         return text[self.start - 1 : self.start].isspace() or self.replacement[:1].isalpha()
 
 
-Scored = tuple[Change, float]
+type Scored = tuple[Change, float]
 """A change and its confidence."""
 
 

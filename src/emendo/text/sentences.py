@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import sentencex
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 
 def trimmed(text: str, start: int, end: int) -> Span:

@@ -18,7 +18,7 @@ class QuoteStyle(NamedTuple):
     curly_single: bool = False
     curly_double: bool = False
 
-    def near(self, text: str) -> "QuoteStyle":
+    def near(self, text: str) -> QuoteStyle:
         """The style of `text`. A mark that it lacks follows the other; with neither, this style holds."""
         single = text.count("’") + text.count("‘") - text.count("'")
         double = text.count("”") + text.count("“") - text.count('"')

@@ -10,7 +10,7 @@ from torch import Tensor
 from emendo.models.interface import EncoderDecoder, Memory
 from emendo.runtime.description import SpecialTokens
 
-Rows = Sequence[np.ndarray | list[int]]
+type Rows = Sequence[np.ndarray | list[int]]
 
 
 class Batch(NamedTuple):

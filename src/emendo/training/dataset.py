@@ -5,7 +5,7 @@ import weakref
 import zlib
 from array import array
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import batched, chain
 from pathlib import Path
 
 import numpy as np
@@ -51,8 +51,7 @@ class Dataset:
 
     def _tokenized(self, corpus: CorpusConfig) -> Iterator[tuple[list[int], list[int]]]:
         config = self.config
-        pairs = iter(read_corpus(corpus, Path(config.data), config.seed))
-        while chunk := list(islice(pairs, CHUNK)):
+        for chunk in batched(read_corpus(corpus, Path(config.data), config.seed), CHUNK, strict=False):
             sides = [
                 [text.ids for text in self.tokenizer.encode_batch_fast(side)]
                 for side in zip(*chunk, strict=True)
@@ -96,6 +95,6 @@ class Dataset:
 
     def _read(self, pair: int) -> tuple[np.ndarray, np.ndarray]:
         source, target = self.lengths[pair].tolist()
-        self.file.seek((self.ends[pair] - source - target) * TOKEN.itemsize)
+        self.file.seek((int(self.ends[pair]) - source - target) * TOKEN.itemsize)
         tokens = np.frombuffer(self.file.read((source + target) * TOKEN.itemsize), TOKEN)
         return tokens[:source], tokens[source:]

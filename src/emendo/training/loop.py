@@ -24,7 +24,7 @@ from emendo.training.start import starting_model
 from emendo.training.tally import Tally
 from emendo.training.trainer import DivergedError, Trainer, uses_bf16
 
-Report = Callable[[int, int, dict[str, float]], None]
+type Report = Callable[[int, int, dict[str, float]], None]
 """Told of each step: its number, the number of steps, and the latest measures."""
 
 LAST_GOOD = "last-good"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from itertools import chain, count, islice
+from itertools import batched, chain, count, islice
 from pathlib import Path
 
 import numpy as np
@@ -49,11 +49,11 @@ class Trainer:
         self.learner = Learner(self.network, config.optimizer)
         self.learners = {"model": self.learner, **self.objective.adversaries}
 
-    def batches(self) -> Iterator[list[np.ndarray]]:
+    def batches(self) -> Iterator[Sequence[np.ndarray]]:
         """The batches of each step, from the first step to the last."""
         config = self.config
         batches = chain.from_iterable(map(self.data.epoch, count() if config.steps else range(config.epochs)))
-        return islice(iter(lambda: list(islice(batches, config.accumulate)), []), config.steps)
+        return islice(batched(batches, config.accumulate, strict=False), config.steps)
 
     def backward(self, step: int, batches: Sequence[np.ndarray], compare: bool = False) -> Tally:
         """Compute and clip a step's gradients. No weight changes until `update`."""

@@ -15,7 +15,7 @@ LABELS = {"precision": "P", "recall": "R", "f": "F0.5", "gleu": "GLEU"}
 CONSISTENCY = {"consistency:corrected": "Corrected", "consistency": "Still corrected after a swap"}
 NOTHING = "–"
 
-Values = dict[tuple[str, str], dict[str, dict[Seed, float]]]
+type Values = dict[tuple[str, str], dict[str, dict[Seed, float]]]
 """By dataset and metric, then by system and seed."""
 
 

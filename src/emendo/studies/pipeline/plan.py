@@ -17,7 +17,7 @@ from emendo.studies.pipeline.grid import Cell, Grid
 from emendo.studies.pipeline.recipe import RecipeFile, check_names
 from emendo.studies.pipeline.steps import Device, Scores, Step, in_order
 
-Value = int | float | str
+type Value = int | float | str
 
 
 def headline(scores: Scores) -> float:

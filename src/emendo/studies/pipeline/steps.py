@@ -29,7 +29,7 @@ SOURCES, TARGETS, PAIRS = "sources.txt", "targets.txt", "pairs.tsv"
 OUTPUT, SCORES, PAGE = "output.txt", "scores.json", "page.html"
 
 Device = Literal["auto", "cpu", "cuda"]
-Scores = dict[str, float]
+type Scores = dict[str, float]
 
 
 class Prepare(Section):
@@ -74,7 +74,7 @@ class Step:
     kind: str
     label: str
     task: BaseModel = field(repr=False)
-    needs: list["Step"] = field(default_factory=list, repr=False)
+    needs: list[Step] = field(default_factory=list, repr=False)
 
     @cached_property
     def record(self) -> str:

@@ -23,7 +23,7 @@ from emendo.training.lock import locked
 REPORT = "report.html"
 EVERYTHING = Part()
 
-Observer = Callable[[Step, Outcome | None], None]
+type Observer = Callable[[Step, Outcome | None], None]
 """Told of a step when it starts, and again with its outcome."""
 
 

@@ -71,7 +71,7 @@ class Workers:
         worker, (step, started) = self._workers[number], self._busy.pop(number)
         try:
             failure = worker.pipe.recv()
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             self._workers.pop(number).stop()
             failure = f"its process died with status {worker.process.exitcode}"
         if failure:

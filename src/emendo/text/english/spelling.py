@@ -17,7 +17,7 @@ from emendo.text.english.slips import PARTED
 from emendo.text.english.words import FUNCTION_WORDS
 from emendo.text.passages import Change, Scored
 
-Traits = dict[str, float]
+type Traits = dict[str, float]
 
 WORD = regex.compile(r"(?<![\w'.-])(?:[a-z]{3,20}|^[A-Z][a-z]{2,19})(?![\w'-]|\.\w)")
 SOUNDS = [

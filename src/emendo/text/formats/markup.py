@@ -34,7 +34,7 @@ class Site(NamedTuple):
     after: str
 
     @classmethod
-    def of(cls, text: str, change: Change, first: int = 0, last: int | None = None) -> "Site":
+    def of(cls, text: str, change: Change, first: int = 0, last: int | None = None) -> Site:
         """What `text[first:last]` has around a change."""
         start, end, new = change
         stop = min(end + REACH, len(text) if last is None else last)

@@ -22,7 +22,7 @@ class Source:
     path: Path
     file: TextFile
     format: str
-    word: "WordFile | None" = None
+    word: WordFile | None = None
 
     @classmethod
     def read(cls, path: Path, format: str | None = None) -> Self:
