@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Distils a BART-large into the first model, from the repository's root, with the corpora in data/.
-# It needs a GPU of 80 GB, which several jobs share. Run it again to resume.
+# Distils a BART-large into the embedded model, from the repository's root, with the corpora in data/.
+# It is sized for a GPU of 80 GB, which several jobs share. Run it again to resume.
 set -euo pipefail
 
 out=runs/distilled
@@ -44,3 +44,7 @@ done
 gather
 train student-1
 train student-2
+
+[ -d $out/exported ] || emendo export $out/student-2 --out $out/exported \
+    "${learners[@]/#/--sample=}" --sample $out/grammar.tsv --sample $out/imitated-essays.tsv
+python scripts/calibrate.py $out/exported data
