@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
@@ -115,6 +116,23 @@ def test_other_languages_stay(either, sentence):
 def test_wrapping_changes_no_word(corrector, sentence, width, end):
     wrapped = end.join(textwrap.wrap(sentence, width))
     assert corrector.correct(wrapped).text.split() == corrector.correct(sentence).text.split()
+
+
+@settings(max_examples=50)
+@given(sentence=st.sampled_from(SENTENCES), name=st.sampled_from(["Zoë", "the café", "José Núñez", "Nguyễn"]))
+def test_decomposed_accents_change_no_edit(either, sentence, name):
+    text = f"She go to {name} and {name}. Like {name}, {sentence}"
+    whole, split = either.correct(text), either.correct(normalize("NFD", text))
+    assert split.text == normalize("NFD", whole.text)
+    assert [edit.confidence for edit in split.edits] == [edit.confidence for edit in whole.edits]
+
+
+@pytest.mark.parametrize("listed", ["NFC", "NFD"])
+@pytest.mark.parametrize("written", ["NFC", "NFD"])
+def test_own_words_match_however_their_accents_are_stored(corrector, listed, written):
+    text = normalize(written, "My friend Zoë have two dogs.")
+    assert corrector.correct(text).edits
+    assert not corrector.with_options(words=[normalize(listed, "Zoë have")]).correct(text).edits
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from unicodedata import normalize
 
 import regex
 
@@ -37,7 +38,7 @@ class Selection:
 
     @cached_property
     def _own_words(self) -> regex.Pattern[str] | None:
-        words = set(map(plain, self.words)) - {""}
+        words = {plain(form) for word in self.words for form in (word, normalize("NFC", word))} - {""}
         return regex.compile(r"(?<!\w)\L<words>(?!\w)", regex.IGNORECASE, words=words) if words else None
 
     def _least(self, edit: Edit, model: Description) -> float:

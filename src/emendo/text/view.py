@@ -1,5 +1,7 @@
 """A passage as a model sees it: on one line, with straight quotes, and without what would only confuse it."""
 
+from unicodedata import is_normalized, normalize
+
 import regex
 
 from emendo.text.passages import Change, Passage, Piece
@@ -12,6 +14,7 @@ UNSEEN = (
 IRREGULAR = regex.compile(
     rf"(?P<gap>(?! [^\s{UNSEEN}])[\s{UNSEEN}]+)"
     rf"""|(?<![^\s{UNSEEN}])[(\[<"']*+(?P<odd>(?=[!-~]{{0,40}}[./\\@_:][\w/]|[!-~]{{41}})[^\s{UNSEEN}]+)"""
+    r"|(?P<decomposed>\p{L}\p{NFC_QC=Maybe}+)"  # A letter and its accents, as a Mac or a PDF may keep them.
 )
 ADDRESS = regex.compile(
     r"://|[@\\_]|^(?:www\.|mailto:|[~.]{0,2}/)|/.*[/.]|[!-~]{41}|^\.\w+$"
@@ -30,6 +33,8 @@ class View(Passage):
         for match in IRREGULAR.finditer(straight):
             if match["gap"]:
                 piece = Piece(*match.span(), " " * any(map(str.isspace, match["gap"])), False)
+            elif match["decomposed"]:
+                piece = Piece(*match.span(), normalize("NFC", match["decomposed"]), False)
             elif ADDRESS.search(word := match["odd"].rstrip(".,;:!?)]>\"'")):
                 piece = Piece(match.start("odd"), match.start("odd") + len(word), STAND_IN, False)
             else:
@@ -42,9 +47,12 @@ class View(Passage):
         """A change to the view as a change to the prose that keeps its line breaks and tabs."""
         start, end = self.span(change.start, change.end)
         original = self.prose[start:end]
-        if original.translate(STRAIGHT).split() != self.text[change.start : change.end].split():
+        if _words(original) != _words(self.text[change.start : change.end]):
             return None
-        placed = Change(start, end, change.replacement)
+        decomposed = not is_normalized("NFC", original)
+        placed = Change(
+            start, end, normalize("NFD", change.replacement) if decomposed else change.replacement
+        )
         return self._with_layout(placed, gaps) if (gaps := LAYOUT.findall(original)) else placed
 
     def _with_layout(self, change: Change, gaps: list[str]) -> Change | None:
@@ -62,3 +70,7 @@ class View(Passage):
         if not rest and self.prose.endswith(gaps[-1], start, end):
             end, replacement = end - len(gaps[-1]), replacement.removesuffix(gaps[-1])
         return Change(start, end, replacement)
+
+
+def _words(text: str) -> list[str]:
+    return normalize("NFC", text).translate(STRAIGHT).split()
