@@ -13,7 +13,7 @@ from emendo.models.folder import Model, load, open_model
 from emendo.runtime.description import EMBEDDED
 from emendo.runtime.engine import output_limit
 from emendo.runtime.exported import ExportedEngine
-from emendo.text.english import spelling
+from emendo.text.english import readings
 
 type System = Callable[[list[str]], list[str]]
 
@@ -23,7 +23,7 @@ def ours(threads: int) -> System:
     engine = ExportedEngine(EMBEDDED, threads)
 
     def correct(texts: list[str]) -> list[str]:
-        spelling._other_readings.cache_clear()
+        readings._other_readings.cache_clear()
         return [result.text for result in emendo.Corrector(engine).correct_many(texts, "lines")]
 
     return correct

@@ -23,7 +23,8 @@ from emendo.runtime.changes import changes_to
 from emendo.runtime.description import EMBEDDED
 from emendo.runtime.exported import ExportedEngine
 from emendo.text.alignment import differences
-from emendo.text.english.spelling import Traits, readings
+from emendo.text.english.readings import Traits, respellable
+from emendo.text.english.spelling import contenders
 from emendo.text.passages import Scored
 from emendo.training.config import CorpusConfig
 from emendo.training.corpora import read_corpus
@@ -37,10 +38,15 @@ UNSEEN = [
     (CorpusConfig(path=PROSE, clean=True), 6),
     (CorpusConfig(path="mono/[bos]*.txt.xz", clean=True, exclude=PROSE, sample=40_000), 3),
     (CorpusConfig(path="mono/wiki*.txt.xz", clean=True, exclude=PROSE, sample=20_000), 3),
+    # Unlike the two above, this gave the lexicon none of its jargon.
+    (CorpusConfig(path="cweb/*.dev.source", clean=True), 15),
 ]
 # A typist's slips stand alone in fluent text, unlike a learner's.
-MISTYPED = CorpusConfig(path="mono/[bos]*.txt.xz", clean=True, exclude=PROSE, sample=2500)
-LOST_SPACES = 0.2
+MISTYPED = [
+    CorpusConfig(path=f"mono/{files}.txt.xz", clean=True, exclude=PROSE, sample=sample)
+    for files, sample in {"[bos]*": 2500, "[ct]*": 1500, "wiki*": 1000}.items()
+]
+LOST_SPACES, LOST_APOSTROPHES = 0.2, 0.4
 # Editors miss slips, so a word that they left may yet be wrong.
 OVERLOOKED = 0.2
 # A slip that is missed costs more than a rare word that is queried.
@@ -57,16 +63,18 @@ class Example(NamedTuple):
 
 def judged(pair: Pair, changes: Sequence[Scored]) -> Iterator[tuple[list[Traits], list[bool], bool]]:
     """For each rare word, its readings' traits, which of them the target has, and whether it is untouched."""
-    for word, traits in readings(pair.source, changes):
+    for word, traits in contenders(pair.source, changes):
         edits = [edit for edit in differences(*pair) if edit.start < word.end() and word.start() < edit.end]
         written = " ".join(pair.target[edit.target_start : edit.target_end] for edit in edits)
-        words = " ".join(["", *regex.findall(r"\w+", written.lower()), ""])
+        words = " ".join(["", *regex.findall(r"\w+(?:'\w+)?", written.lower()), ""])
         right = [f" {reading.lower()} " in words for reading in traits][:-1]
         # The last is the word as it stands, which is also the best answer if no other is right.
         yield list(traits.values()), [*right, not any(right)], not edits
 
 
 def mistyped(sentence: str, rng: Random) -> Pair:
+    if "'s " in sentence and rng.random() < LOST_APOSTROPHES:
+        return Pair(sentence.replace("'s ", "s ", 1), sentence)
     word = rng.choice(list(regex.finditer(r"(\w+)( ?)", sentence)))
     wrong = word[1] if rng.random() < LOST_SPACES else NOISE.misspelt(word[1], rng) + word[2]
     return Pair(sentence[: word.start()] + wrong + sentence[word.end() :], sentence)
@@ -76,7 +84,8 @@ def unseen(data: Path) -> Iterator[tuple[list[Pair], float]]:
     for corpus, weight in UNSEEN:
         yield list(read_corpus(corpus, data, seed=0)), weight
     rng = Random(0)
-    yield [mistyped(pair.target, rng) for pair in read_corpus(MISTYPED, data, seed=1)], 1
+    for corpus in MISTYPED:
+        yield [mistyped(pair.target, rng) for pair in read_corpus(corpus, data, seed=1)], 1
 
 
 def examples(data: Path) -> Iterator[Example]:
@@ -87,7 +96,7 @@ def examples(data: Path) -> Iterator[Example]:
                     yield Example(traits[:-1], right[:-1], 1)
     engine = ExportedEngine(EMBEDDED)
     for every, weight in unseen(data):
-        pairs = [pair for pair in every if any(readings(pair.source, []))]
+        pairs = [pair for pair in every if any(respellable(pair.source))]
         for pair, written in zip(pairs, changes_to(engine, [pair.source for pair in pairs]), strict=True):
             for traits, right, untouched in judged(pair, [one.scored for one in written]):
                 left = [OVERLOOKED] * (len(right) - 1) + [1]

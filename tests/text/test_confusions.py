@@ -1,6 +1,6 @@
 import pytest
 
-from emendo.text.categories import CONFUSED
+from emendo.text.categories import CONFUSED, REPEATED
 from emendo.text.english.confusions import is_confusion
 
 MENDED = [
@@ -54,3 +54,8 @@ def test_a_short_form_counts_when_it_is_written_out(original, replacement, confu
 )
 def test_a_word_that_stands_twice_is_left_once(corrector, sentence, word):
     assert corrector.correct(sentence.replace(word, f"{word} {word}")).text == sentence
+
+
+def test_a_repeated_word_is_explained_as_one(corrector):
+    (edit,) = corrector.correct("I left my bag bag here.").edits
+    assert (edit.category, edit.message) == ("word-choice", REPEATED)

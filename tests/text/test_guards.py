@@ -7,6 +7,7 @@ import pytest
 import emendo
 from emendo.runtime.description import EMBEDDED, load_description, load_tokenizer
 from emendo.runtime.engine import Hypothesis
+from emendo.text.view import STAND_IN
 
 
 class Parrot:
@@ -40,6 +41,7 @@ def corrected(source, target, format="text"):
         "We watch [T.V.>TV.V.] at night.",
         "It is safer[>)] by train.",
         "We met at school[,>.] saving our money.",
+        "It takes a torch[.>. ]Tensor as its input.",
         "We flew to [Austria>Australia] in May.",
         "The [sphygmomanometer>machine] was broken.",
         "The [pretreatment>treatment] lasted a week.",
@@ -66,6 +68,8 @@ def test_harm_is_refused(marked):
     "marked",
     [
         "She [dont>doesn't] agree with that.",
+        "She [nevr>never] agrees with that.",
+        "We met at noon[.>. ]Peter was late.",
         "I have [fourty>forty] books at home.",
         "We speak [english>English] in 3 [lesson>lessons].",
         "I study [Englsh>English] at school.",
@@ -78,6 +82,16 @@ def test_harm_is_refused(marked):
 def test_corrections_pass(marked):
     source, target = sides(marked)
     assert corrected(source, target) == target
+
+
+@pytest.mark.parametrize(("name", "format"), [("`m`", "markdown"), ("$k$", "latex"), ("notes.txt", "text")])
+@pytest.mark.parametrize(
+    "marked",
+    ["It is set [in>on] {} now.", "Read [the >]{} first.", "Call [>the ]{} first.", "Take [a>an] {} there."],
+)
+def test_code_or_a_file_is_not_taken_for_a_website(marked, name, format):
+    source, target = sides(marked)
+    assert corrected(source.format(name), target.format(STAND_IN), format) == source.format(name)
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,14 @@ def corrected(source, target=None, chance=1, **options):
         ("Youre sure that it doesnt matter?", "You're sure that it doesn't matter?"),
         ("Tihs is teh end.", "This is the end."),
         ("It must of rained.", "It must have rained."),
+        ("Whos there? Heres a key.", "Who's there? Here's a key."),
+        ("They nevre came back withotu help.", "They never came back without help."),
+        ("I left my bag bag on the train.", "I left my bag on the train."),
+        ("We do not need need any broccoli broccoli.", "We do not need any broccoli."),
+        ("It was Spains worst year.", "It was Spain's worst year."),
+        ("We stayed at home.It was raining.", "We stayed at home. It was raining."),
+        ("It was late,so we left , as usual.", "It was late, so we left, as usual."),
+        ("It was cheap ( but good) and quick.", "It was cheap (but good) and quick."),
     ],
 )
 def test_a_slip_that_the_model_copies_is_mended(source, expected):
@@ -59,6 +67,7 @@ def test_a_slip_that_the_model_copies_is_mended(source, expected):
         "Ask the implementer.",
         "It has async support.",
         "Run tox on it.",
+        "That is inadvisable.",
         "Pardis is on her way.",
         "Siad is on his way.",
         "She said that that was all she had had.",
@@ -69,6 +78,14 @@ def test_a_slip_that_the_model_copies_is_mended(source, expected):
         "You could of course stay.",
         "They feared the might of kings.",
         "Ask Peter Noone, or see upto.txt.",
+        "Rose rose early, and ate mahi mahi.",
+        "It was all work work work, and very very dull.",
+        "That is what I was waiting for for years.",
+        "Ms Davids books rooms, and the Clintons pay rent.",
+        "We heard that Davids scored twice.",
+        "Call errors.Is to compare them.",
+        "The header is name,value in that file.",
+        "Use the ( and ) keys.",
     ],
 )
 def test_jargon_names_and_lookalikes_stay(sentence):
@@ -80,8 +97,29 @@ def test_a_name_that_opens_a_sentence_is_not_respelt_as_a_commoner_one():
     assert corrected("Wednsday is fine.", "Wednesday is fine.") == "Wednesday is fine."
 
 
-def test_words_that_ran_together_are_parted():
-    assert corrected("They willnot agree to it.", level="thorough") == "They will not agree to it."
+@pytest.mark.parametrize(
+    ("sentence", "words"),
+    [
+        ("They will not agree to it.", "will not"),
+        ("She made no effort to hide it.", "made no"),
+        ("There is no hope of his recovery.", "his recovery"),
+        ("We should assume that it is true.", "assume that"),
+    ],
+)
+def test_words_that_ran_together_are_parted_even_if_the_model_would_lose_one(sentence, words):
+    source = sentence.replace(words, words.replace(" ", ""))
+    for kept in words.split():
+        assert corrected(source, sentence.replace(words, kept), 0.9) == sentence
+    assert corrected(source, level="thorough") == sentence
+
+
+@pytest.mark.parametrize(
+    ("sentence", "meant"),
+    [("They are in conract with us.", "contact"), ("He signed a new conract.", "contract")],
+)
+def test_a_words_neighbours_choose_among_its_readings(sentence, meant):
+    ((change, _),) = respellings(sentence, [])
+    assert change.replacement == meant
 
 
 def test_the_dictionary_replaces_a_change_that_a_guard_stops():

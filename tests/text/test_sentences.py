@@ -18,6 +18,7 @@ from emendo.text.tokenized import detokenize
         ("On Monday morning we met\nJohn at the station.", ["On Monday morning we met John at the station."]),
         ("Buy these:\n- two eggs\n- some fresh\n  milk", ["Buy these:", "two eggs", "some fresh milk"]),
         ("Ask the asst. manager. it is approx. 5 km.", ["Ask the asst. manager.", "it is approx. 5 km."]),
+        ("It is a torch.Tensor of ones. Use it.", ["It is a torch.Tensor of ones.", "Use it."]),
         ("He turned\n12. Then he left.", ["He turned 12.", "Then he left."]),
         ("It’s “fine” 🎉, he\u00adre.", ['It\'s "fine" , here.']),
         ("See (https://a.example/b_c), or a.txt now.", ["See (example.com), or example.com now."]),

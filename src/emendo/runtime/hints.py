@@ -9,9 +9,10 @@ from typing import NamedTuple
 import regex
 from tokenizers import Tokenizer
 
-from emendo.text.english.confusions import confusable, repeated
+from emendo.text.english.confusions import confusable
+from emendo.text.english.readings import respellable
+from emendo.text.english.repeats import repeated
 from emendo.text.english.slips import ODD_ARTICLE
-from emendo.text.english.spelling import respellable
 
 SPACE = "Ġ"  # To a byte-level vocabulary.
 

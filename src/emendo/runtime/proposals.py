@@ -1,6 +1,7 @@
 """The edits that a model and the rules propose, each with its confidence."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from emendo.runtime.changes import Written, changes_to
 from emendo.runtime.confidence import calibrated
@@ -12,7 +13,9 @@ from emendo.text.edits import Edit
 from emendo.text.english.confusions import confusions
 from emendo.text.english.guards import keeps_meaning
 from emendo.text.english.language import is_foreign
+from emendo.text.english.repeats import repeats
 from emendo.text.english.slips import slips
+from emendo.text.english.spacing import spacing
 from emendo.text.english.spelling import respellings
 from emendo.text.passages import Change
 
@@ -44,7 +47,8 @@ def _edits(text: str, written: list[Written], model: Description) -> list[Edit]:
     own, scored = {one.change: one for one in written}, [one.scored for one in written]
     ruled = {}
     if model.language == "en":
-        ruled = dict([*confusions(text, scored), *respellings(text, scored), *slips(text)])
+        weighed = confusions(text, scored), repeats(text, scored), respellings(text, scored)
+        ruled = dict(chain(*weighed, slips(text), spacing(text)))
     edits = {}
     for change, confidence in (dict(scored) | ruled).items():
         if is_harmless(text, change, model):

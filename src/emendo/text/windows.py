@@ -36,7 +36,9 @@ def windows(text: str, language: str, one_sentence: bool = False) -> Iterator[Wi
 def _sentences(text: str, language: str) -> list[Span]:
     spans: list[Span] = []
     for start, end in sentence_spans(text, language):
-        spans.append((spans.pop()[0] if spans and language == "en" and runs_on(text, start) else start, end))
+        # With no space after it, a stop is part of a name such as "torch.Tensor", or a slip to be mended.
+        goes_on = spans and language == "en" and (spans[-1][1] == start or runs_on(text, start))
+        spans.append((spans.pop()[0] if goes_on else start, end))
     return spans
 
 

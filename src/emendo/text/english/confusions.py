@@ -1,4 +1,4 @@
-"""Real words that are written for one another, such as "their" and "they're", or written twice.
+"""Real words that are written for one another, such as "their" and "they're".
 
 A model that learnt from learners' essays thinks these slips far rarer than they are in other people's drafts.
 So a word is changed even where the model gives the other only a small chance. In sound text that is tiny.
@@ -26,9 +26,6 @@ were we're where, which witch, who's whose, wood would, your you're, cant can't,
 id I'd, ill I'll, wed we'd, well we'll, shell she'll, hell he'll
 """
 WORD = regex.compile(r"(?<![\w'-])[A-Za-z][a-z]*(?:'[a-z]+)?(?![\w'-])")
-TWICE = regex.compile(r"(?<![\w'-])([a-z]+) \1(?![\w'-])")
-# Sound grammar or emphasis often repeats these.
-MAY_REPEAT = {"had", "that", "do", "very", "really", "so", "no", "many", "much", "far", "long", "ha", "bye"}
 # A model often writes a short form out.
 SHORT_FORMS = {" are": "'re", " is": "'s", " has": "'s", " us": "'s", " will": "'ll", " am": "'m"}
 # How much likelier a confusion is than the model thinks, and how often even a plain one is right.
@@ -51,11 +48,6 @@ def confusable(sentence: str) -> Iterator[tuple[regex.Match[str], list[str]]]:
     return ((word, OTHERS[word[0]]) for word in WORD.finditer(sentence) if word[0] in OTHERS)
 
 
-def repeated(sentence: str) -> Iterator[tuple[regex.Match[str], list[str]]]:
-    """Each word that stands twice, and the word alone."""
-    return ((pair, [pair[1]]) for pair in TWICE.finditer(sentence) if pair[1] not in MAY_REPEAT)
-
-
 def is_confusion(original: str, replacement: str) -> bool:
     first, space, second = replacement.partition(" ")
     return first + SHORT_FORMS.get(space + second, space + second) in OTHERS.get(original, ())
@@ -64,11 +56,10 @@ def is_confusion(original: str, replacement: str) -> bool:
 def confusions(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
     """Those of a model's changes that mend one, each with its chance in place of the model's probability."""
     for change, probability in changes:
-        start, end, new = change
-        singled = (
-            sentence[:start] + new + sentence[end:] == sentence[: pair.end(1)] + sentence[pair.end() :]
-            for pair, _ in repeated(sentence)
-        )
-        if is_confusion(sentence[start:end], new) or any(singled):
-            odds = COMMONER * probability
-            yield change, SUREST * odds / (odds + 1 - probability)
+        if is_confusion(sentence[change.start : change.end], change.replacement):
+            yield change, reweighed(probability)
+
+
+def reweighed(probability: float) -> float:
+    odds = COMMONER * probability
+    return SUREST * odds / (odds + 1 - probability)

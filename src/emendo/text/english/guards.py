@@ -7,28 +7,34 @@ from emendo.text.english.abbreviations import runs_on
 from emendo.text.english.dialects import are_variants
 from emendo.text.english.inflection import shared_base
 from emendo.text.english.language import in_foreign_clause
-from emendo.text.english.lexicon import COMMON, RARE, band, ordinary_band
-from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS, NUMBERS
+from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, ordinary_band
+from emendo.text.english.spacing import parts_a_dotted_name
+from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PREFIXES
 from emendo.text.guards import PROTECTED, WORD, touches
 from emendo.text.passages import Change
+from emendo.text.view import STAND_IN
 
 FOREIGN_WORD = regex.compile(r"\b[a-zA-Z']*(?![a-zA-Z])[\p{L}\p{M}][\w']*")
 LOWER_CASE = regex.compile(r" ?\p{Ll}")
 NEGATED = regex.compile(r"n'?t$(?<=n't|(?:do|does|did|is|are|was|were|has|have|ca|wo|ould)nt)")
-PREFIX = regex.compile(
-    r"^(?:pre|post|non|un|in|im|dis|re|de|anti|sub|inter|intra|multi|over|under|co|semi|mis)"
-)
+PREFIX = regex.compile(r"^(?:\L<prefixes>|post|in|over|under)", prefixes=PREFIXES)
+# The word before a stand-in depends on what it stands for: "in a.py", but "on localhost".
+LEAD_IN = regex.compile(rf"""(?<![\w-])(?:an?|the|in|on|at) (?=["'(]?{regex.escape(STAND_IN)})""")
 
 
 def keeps_meaning(source: str, change: Change) -> bool:
     start, end, replacement = change
     if touches(FOREIGN_WORD, source, change) or FOREIGN_WORD.search(replacement):
         return False
+    if parts_a_dotted_name(source, change):
+        return False
     old, new = WORD.findall(source[start:end]), WORD.findall(replacement)
     lost = [word for word in old if word not in new]
     gained = [word for word in new if word not in old]
     if {word.lower() for word in lost + gained} == {"a", "an"} and PROTECTED.match(source, end + 1):
-        return False  # How a symbol or a stand-in is pronounced is not known.
+        return False  # How a symbol or a number is pronounced is not known.
+    if STAND_IN in source and _lead_ins(source) != _lead_ins(source[:start] + replacement + source[end:]):
+        return False
     if any(word.isupper() and len(word) > 1 and word.lower() in map(str.lower, gained) for word in lost):
         return False  # Capitals throughout are the writer's choice.
     if replacement.rstrip().endswith(".") and LOWER_CASE.match(source, end) and not old + new:
@@ -39,7 +45,7 @@ def keeps_meaning(source: str, change: Change) -> bool:
         return not in_foreign_clause(source, start, end)
     opener = WORD.search(source)
     return (
-        (_is_negative(old) == _is_negative(new) or _mends_double_negative(source[:start], lost, gained))
+        _same_polarity(source[:start], old, new)
         and _same_numbers(lost, gained)
         and all(_may_go(word, gained, opener is not None and word == opener[0]) for word in lost)
         and all(_may_come(word, lost, source) for word in gained)
@@ -47,18 +53,28 @@ def keeps_meaning(source: str, change: Change) -> bool:
     )
 
 
+def _lead_ins(text: str) -> list[str]:
+    return LEAD_IN.findall(text.lower())
+
+
 def _letters(words: list[str]) -> str:
     return "".join(words).lower().replace("'", "")
 
 
+def _same_polarity(before: str, old: list[str], new: list[str]) -> bool:
+    if _is_negative(old) == _is_negative(new):
+        return True
+    lost, gained = [word for word in old if word not in new], [word for word in new if word not in old]
+    if len(lost) != 1 or len(gained) != 1:
+        return False
+    if _is_negative(new):  # It was there already, if misspelt.
+        return band(lost[0]) < RARE and _respells(lost[0].lower(), gained[0].lower(), 3)
+    # "Any" mends the double negative of "I don't have no time".
+    return gained[0].startswith("any") and _is_negative(WORD.findall(before)[-4:])
+
+
 def _is_negative(words: list[str]) -> bool:
     return any(word in NEGATIONS or NEGATED.search(word) for word in map(str.lower, words))
-
-
-def _mends_double_negative(before: str, lost: list[str], gained: list[str]) -> bool:
-    """As "any" does for "no" in "I don't have no time"."""
-    negated = _is_negative(WORD.findall(before)[-4:])
-    return negated and len(lost) == len(gained) == 1 and gained[0].startswith("any")
 
 
 def _same_numbers(lost: list[str], gained: list[str]) -> bool:
@@ -88,6 +104,8 @@ def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
         return not band(word) and len(word) > 5 and any(_respells(lower, other, 4) for other in famous)
     if ordinary_band(word) >= RARE:  # It is no slip, so it may only be confused or take another ending.
         return any(OSA.distance(lower, other) <= 2 or Prefix.similarity(lower, other) > 3 for other in others)
+    if any(drops_a_word(lower, other) for other in others):
+        return False
     if _is_derived(lower):
         return any(OSA.distance(lower, other) == 1 for other in others)
     return any(_respells(lower, other, 2) for other in [*others, "".join(others)])

@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz.distance import OSA
 
+from emendo.text.english.words import FUNCTION_WORDS, PREFIXES
+
 FILE = Path(__file__).with_name("lexicon.json.gz")
 # Bands are the base-2 logarithm of a count in about 30 million words.
 COMMON = 7
@@ -37,6 +39,23 @@ def ordinary_band(word: str) -> int:
 def is_likelier_a_slip(word: str, meant: str) -> bool:
     """Even clean text has slips, so a rare word is suspect beside one that is hundreds of times commoner."""
     return not band(word) or band(word) < min(RARE, band(meant) - 8)
+
+
+def partings(word: str) -> Iterator[tuple[str, str]]:
+    """Each pair of ordinary words that would run together as `word`."""
+    for parts in ((word[:cut], word[cut:]) for cut in range(1, len(word))):
+        least = RARE if FUNCTION_WORDS.intersection(parts) else RARE + 1
+        if all(part in FUNCTION_WORDS or _is_whole_word(part, least) for part in parts):
+            yield parts
+
+
+def _is_whole_word(part: str, least_band: int) -> bool:
+    return len(part) > 2 and part not in PREFIXES and ordinary_band(part) >= least_band
+
+
+def drops_a_word(written: str, kept: str) -> bool:
+    """As "made" does of "madeno". One stray letter is likelier a slip of the finger than a word."""
+    return any(kept in parts for parts in partings(written)) and len(written) > len(kept) + 1
 
 
 def near_words(word: str, slips: int) -> Iterator[str]:

@@ -10,7 +10,6 @@ from emendo.text.english.words import FUNCTION_WORDS
 from emendo.text.passages import Change, Scored
 
 PAIR = regex.compile(r"(?<![^\s\"(])(\w+(?:'\w+)?) ([a-z]+)(?![\w'-])")
-NEVER_TWICE = frozenset({"the", "a", "an", "and", "or", "of"})
 # "h" and "u" can sound either way. The rule takes the sure cases, and a model should look at all of these.
 ODD_ARTICLE = regex.compile(r"(?i)(?<!\S)(?:a (?:[aeiou]|ho[nu]|heir)|an (?:[^aeio]|eu|on[ce]))")
 VOWEL, CONSONANT = (
@@ -24,8 +23,8 @@ SET_FORMS = """
 a lot, after all, as well, at least, each other, even though, every time, in case, in fact, in front,
 in order, in spite, no longer, no one, of course, thank you, up to, aren't, couldn't, didn't, doesn't, don't,
 hadn't, hasn't, haven't, isn't, mustn't, needn't, shouldn't, wasn't, weren't, wouldn't, could've, should've,
-would've, he's, she's, that's, there's, what's, it'll, they'd, they'll, they're, they've, we've, you'd,
-you'll, you're, you've
+would've, he's, she's, that's, there's, here's, what's, where's, who's, it'll, they'd, they'll, they're,
+they've, we've, you'd, you'll, you're, you've
 """
 PARTED = {regex.sub("[ ']", "", form): form for form in map(str.strip, SET_FORMS.split(","))}
 RUN_TOGETHER = regex.compile(
@@ -43,9 +42,7 @@ def slips(sentence: str) -> Iterator[Scored]:
         yield Change(*word.span(), word[0][0] + PARTED[word[0].lower()][1:]), PLAIN
     for pair in PAIR.finditer(sentence, overlapped=True):
         first, second = pair.groups()
-        if first.lower() == second and second in NEVER_TWICE and (first == second or not pair.start()):
-            yield Change(*pair.span(), first), PLAIN
-        elif first in ("a", "an") and _may_follow_article(second):
+        if first in ("a", "an") and _may_follow_article(second):
             if (VOWEL if first == "a" else CONSONANT).match(second):
                 yield Change(*pair.span(), f"{'an' if first == 'a' else 'a'} {second}"), ARTICLE
         elif first == "i" and _goes_with_i(second):

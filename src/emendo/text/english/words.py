@@ -1,47 +1,49 @@
 """The closed word classes of English."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-ARTICLES = _words("a an the")
-DETERMINERS = ARTICLES | _words(
+ARTICLES = word_set("a an the")
+DETERMINERS = ARTICLES | word_set(
     "this that these those my your his her its our their some any no every each "
     "another either neither all both"
 )
-PREPOSITIONS = _words(
+PREPOSITIONS = word_set(
     """aboard about above across after against along alongside amid among amongst around as at because before
     behind below beneath beside besides between beyond by despite down during except for from if in inside
     into like near of off on onto out outside over past per since than though although through throughout till
     to toward towards under unless unlike until up upon via whereas whether while whilst with within
     without"""
 )
-SUBJECTS = _words("i you he she it we they who which that there everyone everybody someone somebody nobody")
-PRONOUNS = SUBJECTS | _words(
+SUBJECTS = word_set("i you he she it we they who which that there everyone everybody someone somebody nobody")
+PRONOUNS = SUBJECTS | word_set(
     """me him her us them mine yours hers ours theirs myself yourself himself herself itself ourselves
     yourselves themselves oneself whom whose what anyone anybody anything something nothing everything this"""
 )
-CONJUNCTIONS = _words("and or but nor so yet")
-MODALS = _words("will would shall should can could may might must")
-BE = _words("be am is are was were been being")
-HAVE = _words("have has had having")
-DO = _words("do does did")
+CONJUNCTIONS = word_set("and or but nor so yet")
+MODALS = word_set("will would shall should can could may might must")
+BE = word_set("be am is are was were been being")
+HAVE = word_set("have has had having")
+DO = word_set("do does did")
 AUXILIARIES = MODALS | BE | HAVE | DO
 FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | PRONOUNS | CONJUNCTIONS | AUXILIARIES
 
-FREQUENCY_ADVERBS = _words("always usually often sometimes never also really")
-NEGATIONS = _words("not no never none nothing nobody nowhere neither nor cannot without")
+FREQUENCY_ADVERBS = word_set("always usually often sometimes never also really")
+NEGATIONS = word_set("not no never none nothing nobody nowhere neither nor cannot without")
 # "One" is left out: it is as often an article or a pronoun.
-NUMBERS = _words(
+NUMBERS = word_set(
     """zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million
     billion trillion"""
 )
-QUANTIFIERS = _words("many much few several more most other various different lot lots one") | NUMBERS
+QUANTIFIERS = word_set("many much few several more most other various different lot lots one") | NUMBERS
+# These begin words, and stand alone only before a hyphen.
+PREFIXES = word_set("pre non un im dis re de anti sub inter intra multi co semi mis")
 
 # Not those that are also everyday words, such as "no" and "sat".
-ABBREVIATIONS = _words(
+ABBREVIATIONS = word_set(
     """abbr adj adv al approx appt apt assn assoc asst avg ave blvd ca cf ch chap corp dept div dr ed eds eg
     eq eqs esp est etc excl ext fig figs ft gov govt hr hrs ibid ie inc incl info intl jr lb lbs ltd
     max mfg min mins misc mo mr mrs ms mt natl nos oz para pkg pp prof pt qt qty rd ref refs resp sec

@@ -20,8 +20,6 @@ EMBEDDED = re.compile(
 LAYOUT = re.compile(r"\s{2,}|[\r\n]")
 # With whatever is joined to it, as in "$k$-fold" and "`list`s".
 STANDING_IN = re.compile(rf"(?<![\w'’-])[\w'’-]*?{re.escape(STAND_IN)}[\w'’-]*")
-# The word before it depends on what kind of thing it is: "in `a.py`", but "on `localhost`".
-LEAD_IN = re.compile(rf"""(?i)(?<![\w-])(?:an?|the|in|on|at)\s+(?=["'“‘(]?{re.escape(STAND_IN)})""")
 CAPITAL_AFTER = re.compile(rf"{re.escape(STAND_IN)}[^\w.!?]*\b(?!I\b)[A-Z]")
 
 
@@ -118,5 +116,5 @@ def _strays(inside: Site, prose: Site) -> bool:
 def _misreads_stand_in(site: Site) -> bool:
     """Whether a change rests on how the stand-in is spelt or spoken, which says nothing of the real thing."""
     return STAND_IN in site.before + site.old + site.after and any(
-        map(site.alters, (STANDING_IN, LEAD_IN, CAPITAL_AFTER))
+        map(site.alters, (STANDING_IN, CAPITAL_AFTER))
     )

@@ -1,0 +1,40 @@
+"""A word that stands twice. Most never do so on purpose; of the rest, the model is asked."""
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from emendo.text.english.confusions import reweighed
+from emendo.text.english.lexicon import RARE, ordinary_band
+from emendo.text.english.slips import PLAIN
+from emendo.text.english.words import FUNCTION_WORDS, PREPOSITIONS, word_set
+from emendo.text.passages import Change, Scored
+
+TWICE = regex.compile(r"(?<![\w'-])(?|([a-z]+) \1|^([A-Z][a-z]*) (?=[a-z])(?i:\1))(?![\w'-])")
+# Sound grammar or emphasis often repeats these.
+ON_PURPOSE = word_set("had that do very really so no many much far long big please now well yes ha bye etc")
+# One phrase may end with these and the next start with them, as in "We checked in in the morning".
+MAY_MEET = (PREPOSITIONS - {"of"}) | word_set("is was it you her can will there what one all more")
+LONGEST_ECHO = 5  # Of an unknown word that may be meant twice, as in "mahi mahi".
+
+
+def repeated(sentence: str) -> Iterator[tuple[regex.Match[str], list[str]]]:
+    """Each word that stands twice, perhaps by a slip, and the word alone."""
+    for pair in TWICE.finditer(sentence):
+        word = pair[1].lower()
+        chanted = sentence.startswith(f" {word}", pair.end())
+        # With a capital it may be a name, as in "Rose rose".
+        if word not in ON_PURPOSE and not chanted and (word == pair[1] or word in FUNCTION_WORDS):
+            yield pair, [pair[1]]
+
+
+def repeats(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
+    """The changes that leave such a word once, with their chances. A model has proposed `changes`."""
+    for pair, (word,) in repeated(sentence):
+        if word.lower() not in MAY_MEET and (ordinary_band(word) > RARE or len(word) > LONGEST_ECHO):
+            yield Change(*pair.span(), word), PLAIN
+            continue
+        singled = sentence[: pair.end(1)] + sentence[pair.end() :]
+        for change, probability in changes:
+            if sentence[: change.start] + change.replacement + sentence[change.end :] == singled:
+                yield change, reweighed(probability)
