@@ -83,6 +83,7 @@ def test_a_slip_that_the_model_copies_is_mended(source, expected):
         "That is what I was waiting for for years.",
         "Ms Davids books rooms, and the Clintons pay rent.",
         "We heard that Davids scored twice.",
+        "Davids works in a bank.",
         "Call errors.Is to compare them.",
         "The header is name,value in that file.",
         "Use the ( and ) keys.",

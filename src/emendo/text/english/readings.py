@@ -42,6 +42,7 @@ DOUBLED = regex.compile(r"(.)\1")
 # These start real compounds, where other function words have only lost their space.
 PARTICLES = frozenset({"over", "under", "out", "up", "down", "off"})
 SHORT_NAME = 5
+SURELY_A_NOUN = -6
 
 
 def respellable(sentence: str) -> Iterator[tuple[regex.Match[str], dict[str, Traits]]]:
@@ -55,9 +56,10 @@ def respellable(sentence: str) -> Iterator[tuple[regex.Match[str], dict[str, Tra
 
 def _as_an_owner(word: regex.Match[str]) -> dict[str, Traits]:
     """The word as a possessive, if it is a common one with an "s", and what follows could be owned."""
-    owner, (before, after) = word[0].removesuffix("s"), neighbours(word)
-    several = before in QUANTIFIERS | {"these", "those"}
-    if band(owner) < COMMON or several or after in FUNCTION_WORDS | {BREAK}:
+    if band(owner := word[0].removesuffix("s")) < COMMON:
+        return {}
+    before, after = neighbours(word)
+    if before in QUANTIFIERS | {"these", "those"} or after in FUNCTION_WORDS | {BREAK}:
         return {}
     if band(owner) > ordinary_band(owner) and _is_a_whole_name(word, before, after):
         return {}
@@ -67,8 +69,10 @@ def _as_an_owner(word: regex.Match[str]) -> dict[str, Traits]:
 def _is_a_whole_name(word: regex.Match[str], before: str, after: str) -> bool:
     """As in "the Martians", "Ms Davids", "Lloyds Bank" and "Nevers scored"."""
     among_capitals = AMONG_CAPITALS.match(word.string, word.start())
-    forms = analyses(after).items()
-    verb = any(form in ("past", "ing") or (form == "s" and verb_odds(base) > 0) for base, form in forms)
+    verb = any(
+        form in ("past", "ing") or (form == "s" and verb_odds(base) > SURELY_A_NOUN)
+        for base, form in analyses(after).items()
+    )
     return before == "the" or bool(among_capitals) or verb
 
 
