@@ -37,6 +37,7 @@ def corrected(source, target=None, chance=1, **options):
         ("The goverment fell.", "The government fell."),
         ("We met our proffesor there.", "We met our professor there."),
         ("He sat on the the floor.", "He sat on the floor."),
+        ("He sat on the the the floor.", "He sat on the floor."),
         ("The the floor was wet.", "The floor was wet."),
         ("It was a awful day.", "It was an awful day."),
         ("It was an dreadful day.", "It was a dreadful day."),

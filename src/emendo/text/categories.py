@@ -30,7 +30,7 @@ MESSAGES = {
     "word-order": "These words go in a different order.",
 }
 CONFUSED = "This word is easily confused with another that looks or sounds like it."
-REPEATED = "This word stands twice."
+REPEATED = "This word is repeated."
 # What to call a word that is missing or not needed.
 NOUNS = {
     "conjunction": "linking word",
@@ -61,7 +61,7 @@ def categorize(source: str, start: int, end: int, replacement: str) -> tuple[str
     original = source[start:end]
     before = TOKEN.findall(source[max(0, start - 30) : start].lower())[-1:] or [""]
     after = TOKEN.findall(source[end : end + 30].lower())[:1] or [""]
-    if f"{replacement} {replacement}".lower() == original.lower():
+    if " " in original.strip() and set(original.lower().split()) == {replacement.lower()}:
         return _of_word_class([replacement.lower()]), REPEATED
     category = _category(original, replacement, before[0], after[0])
     if is_confusion(original, replacement):

@@ -1,6 +1,6 @@
 """Which words often stand side by side. `scripts/build_lexicon.py` counts the pairs.
 
-Each common pair sets the bit that its hash names, so about one other pair in thirty passes for common too.
+Each common pair sets the bit that its hash names, so about one other pair in 25 passes for common too.
 """
 
 import zlib
@@ -18,8 +18,8 @@ LEAST_COUNT = 20
 # It stands for either end of a sentence, and for any punctuation or number.
 BREAK = "."
 TOKEN = regex.compile(r"([a-z]+(?:'[a-z]+)?)|[^\sa-z]")
-# On the lexicon's scale: of a break, and of all the words together.
-BREAK_BAND, TOTAL_BAND = 22, 25
+# On the lexicon's scale: a break, all the words together, and the least count.
+BREAK_BAND, TOTAL_BAND, LEAST_BAND = 22, 24, LEAST_COUNT.bit_length() - 1
 
 
 def tokens(text: str) -> list[str]:
@@ -42,7 +42,7 @@ def go_together(first: str, second: str) -> bool:
 def by_chance(first: str, second: str) -> int:
     """How often chance alone would pair two words, in bands above the least count of a common pair."""
     bands = (BREAK_BAND if word == BREAK else band(word) for word in (first, second))
-    return sum(bands) - TOTAL_BAND - LEAST_COUNT.bit_length() + 2
+    return sum(bands) - TOTAL_BAND - LEAST_BAND
 
 
 @cache

@@ -10,7 +10,7 @@ from emendo.text.english.slips import PLAIN
 from emendo.text.english.words import FUNCTION_WORDS, PREPOSITIONS, word_set
 from emendo.text.passages import Change, Scored
 
-TWICE = regex.compile(r"(?<![\w'-])(?|([a-z]+) \1|^([A-Z][a-z]*) (?=[a-z])(?i:\1))(?![\w'-])")
+TWICE = regex.compile(r"(?<![\w'-])([a-z]+|^[A-Z][a-z]*)(?: (?=[a-z])(?i:\1))+(?![\w'-])")
 # Sound grammar or emphasis often repeats these.
 ON_PURPOSE = word_set("had that do very really so no many much far long big please now well yes ha bye etc")
 # One phrase may end with these and the next start with them, as in "We checked in in the morning".
@@ -22,9 +22,8 @@ def repeated(sentence: str) -> Iterator[tuple[regex.Match[str], list[str]]]:
     """Each word that stands twice, perhaps by a slip, and the word alone."""
     for pair in TWICE.finditer(sentence):
         word = pair[1].lower()
-        chanted = sentence.startswith(f" {word}", pair.end())
-        # With a capital it may be a name, as in "Rose rose".
-        if word not in ON_PURPOSE and not chanted and (word == pair[1] or word in FUNCTION_WORDS):
+        # Any other word is meant if it stands three times, or is a name, as in "Rose rose".
+        if word not in ON_PURPOSE and (word in FUNCTION_WORDS or pair[0] == f"{word} {word}"):
             yield pair, [pair[1]]
 
 
