@@ -44,6 +44,8 @@ def corrected(source, target, format="text"):
         "It takes a torch[.>. ]Tensor as its input.",
         "We flew to [Austria>Australia] in May.",
         "The [sphygmomanometer>machine] was broken.",
+        "The artery was [occluded>occupied] for a week.",
+        "The birds [preened>prepared] themselves.",
         "The [pretreatment>treatment] lasted a week.",
         "The sky had a strange [colour>color] that day.",
         "We [realized>realised] it too late.",

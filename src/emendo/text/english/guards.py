@@ -5,9 +5,10 @@ from rapidfuzz.distance import OSA, Prefix
 
 from emendo.text.english.abbreviations import runs_on
 from emendo.text.english.dialects import are_variants
-from emendo.text.english.inflection import shared_base
+from emendo.text.english.inflection import analyses, shared_base
 from emendo.text.english.language import in_foreign_clause
 from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, ordinary_band
+from emendo.text.english.slips import PARTED
 from emendo.text.english.spacing import parts_a_dotted_name
 from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PREFIXES
 from emendo.text.guards import PROTECTED, WORD, touches
@@ -94,7 +95,7 @@ def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
     # An unknown first word is one too, if a name would take its place.
     for_a_name = not band(word) and any(band(other) and not ordinary_band(other) for other in others)
     is_name = (not opens_sentence or extra > 0 or for_a_name) if word[0].isupper() else extra >= RARE
-    if ordinary_band(word) >= COMMON and not is_name:
+    if (ordinary_band(word) >= COMMON or lower in PARTED) and not is_name:
         return True
     if any(shared_base(lower, other) for other in others):
         return True
@@ -102,13 +103,20 @@ def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
         # Only names as well known as "English" or "Saturday" can be told from other people's names.
         famous = [other for other in others if band(other) > COMMON + 1]
         return not band(word) and len(word) > 5 and any(_respells(lower, other, 4) for other in famous)
+    return any(_may_replace_uncommon(lower, other) for other in [*others, "".join(others)])
+
+
+def _may_replace_uncommon(word: str, other: str) -> bool:
+    """The likelier a word is to be real, the closer its replacement must be."""
+    slips, same_stem = OSA.distance(word, other), Prefix.similarity(word, other) > 3
     if ordinary_band(word) >= RARE:  # It is no slip, so it may only be confused or take another ending.
-        return any(OSA.distance(lower, other) <= 2 or Prefix.similarity(lower, other) > 3 for other in others)
-    if any(drops_a_word(lower, other) for other in others):
+        return slips <= 2 or same_stem
+    if drops_a_word(word, other):
         return False
-    if _is_derived(lower):
-        return any(OSA.distance(lower, other) == 1 for other in others)
-    return any(_respells(lower, other, 2) for other in [*others, "".join(others)])
+    if _is_derived(word):
+        return slips == 1
+    seen = any(ordinary_band(base) for base, form in analyses(word).items() if form != "degree")
+    return _respells(word, other, 2) and (slips == 1 or same_stem or not seen)
 
 
 def _is_derived(word: str) -> bool:
