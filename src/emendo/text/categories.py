@@ -59,10 +59,10 @@ BEFORE_BARE_VERB = (
 def categorize(source: str, start: int, end: int, replacement: str) -> tuple[str, str]:
     """The category and message for replacing `source[start:end]`."""
     original = source[start:end]
-    before = TOKEN.findall(source[max(0, start - 30) : start].lower())[-1:] or [""]
-    after = TOKEN.findall(source[end : end + 30].lower())[:1] or [""]
     if " " in original.strip() and set(original.lower().split()) == {replacement.lower()}:
         return _of_word_class([replacement.lower()]), REPEATED
+    before = TOKEN.findall(source[max(0, start - 30) : start].lower())[-1:] or [""]
+    after = TOKEN.findall(source[end : end + 30].lower())[:1] or [""]
     category = _category(original, replacement, before[0], after[0])
     if is_confusion(original, replacement):
         return category if category in ("contraction", "word-form") else "spelling", CONFUSED

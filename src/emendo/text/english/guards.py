@@ -46,7 +46,7 @@ def keeps_meaning(source: str, change: Change) -> bool:
         return not in_foreign_clause(source, start, end)
     opener = WORD.search(source)
     return (
-        _same_polarity(source[:start], old, new)
+        (_is_negative(old) == _is_negative(new) or _mends_a_negation(source[:start], lost, gained))
         and _same_numbers(lost, gained)
         and all(_may_go(word, gained, opener is not None and word == opener[0]) for word in lost)
         and all(_may_come(word, lost, source) for word in gained)
@@ -62,13 +62,10 @@ def _letters(words: list[str]) -> str:
     return "".join(words).lower().replace("'", "")
 
 
-def _same_polarity(before: str, old: list[str], new: list[str]) -> bool:
-    if _is_negative(old) == _is_negative(new):
-        return True
-    lost, gained = [word for word in old if word not in new], [word for word in new if word not in old]
+def _mends_a_negation(before: str, lost: list[str], gained: list[str]) -> bool:
     if len(lost) != 1 or len(gained) != 1:
         return False
-    if _is_negative(new):  # It was there already, if misspelt.
+    if _is_negative(gained):  # It was there already, if misspelt.
         return band(lost[0]) < RARE and _respells(lost[0].lower(), gained[0].lower(), 3)
     # "Any" mends the double negative of "I don't have no time".
     return gained[0].startswith("any") and _is_negative(WORD.findall(before)[-4:])

@@ -11,11 +11,7 @@ import regex
 
 from emendo.text.english.collocations import by_chance, go_together, neighbours
 from emendo.text.english.inflection import analyses
-from emendo.text.english.lexicon import (
-    COMMON,
-    band,
-    ordinary_band,
-)
+from emendo.text.english.lexicon import COMMON, band, ordinary_band
 from emendo.text.english.readings import SHORT_NAME, WORD, Traits, respellable
 from emendo.text.passages import Change, Scored
 
@@ -79,8 +75,9 @@ def contenders(
     """Each rare word that has other readings, and the traits of them all."""
     for word, others in respellable(sentence):
         own = [scored for scored in changes if scored[0].start < word.end() and word.start() < scored[0].end]
+        before, after = neighbours(word)
         traits = {
-            reading: some | _as_written(reading, own) | _between(reading, *neighbours(word))
+            reading: some | _as_written(reading, own) | _between(reading, before, after)
             for reading, some in others.items()
         }
         yield word, traits | {word[0]: _as_it_stands(word, own)}
