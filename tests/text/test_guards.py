@@ -46,6 +46,7 @@ def corrected(source, target, format="text"):
         "The [sphygmomanometer>machine] was broken.",
         "The artery was [occluded>occupied] for a week.",
         "The birds [preened>prepared] themselves.",
+        "The farmer sold an [ox >]at the market.",
         "The [pretreatment>treatment] lasted a week.",
         "The sky had a strange [colour>color] that day.",
         "We [realized>realised] it too late.",
@@ -89,11 +90,22 @@ def test_corrections_pass(marked):
 @pytest.mark.parametrize(("name", "format"), [("`m`", "markdown"), ("$k$", "latex"), ("notes.txt", "text")])
 @pytest.mark.parametrize(
     "marked",
-    ["It is set [in>on] {} now.", "Read [the >]{} first.", "Call [>the ]{} first.", "Take [a>an] {} there."],
+    [
+        "It is set [in>on] {} now.",
+        "Read [the >]{} first.",
+        "Call [>the ]{} first.",
+        "Take [an>a] {} there.",
+        "Take [a>an] {} there.",
+    ],
 )
 def test_code_or_a_file_is_not_taken_for_a_website(marked, name, format):
     source, target = sides(marked)
     assert corrected(source.format(name), target.format(STAND_IN), format) == source.format(name)
+
+
+def test_maths_that_is_joined_to_a_word_keeps_its_article():
+    source = "Take a $k$-fold split."
+    assert corrected(source, f"Take an {STAND_IN}-fold split.", "latex") == source
 
 
 @pytest.mark.parametrize(

@@ -100,20 +100,24 @@ def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
         # Only names as well known as "English" or "Saturday" can be told from other people's names.
         famous = [other for other in others if band(other) > COMMON + 1]
         return not band(word) and len(word) > 5 and any(_respells(lower, other, 4) for other in famous)
-    return any(_may_replace_uncommon(lower, other) for other in [*others, "".join(others)])
+    return _uncommon_may_go(lower, others)
 
 
-def _may_replace_uncommon(word: str, other: str) -> bool:
+def _uncommon_may_go(word: str, others: list[str]) -> bool:
     """The likelier a word is to be real, the closer its replacement must be."""
-    slips, same_stem = OSA.distance(word, other), Prefix.similarity(word, other) > 3
     if ordinary_band(word) >= RARE:  # It is no slip, so it may only be confused or take another ending.
-        return slips <= 2 or same_stem
-    if drops_a_word(word, other):
+        return any(_is_close(word, other, 2) for other in others)
+    if any(drops_a_word(word, other) for other in others):
         return False
     if _is_derived(word):
-        return slips == 1
+        return any(OSA.distance(word, other) == 1 for other in others)
+    respelt = [other for other in [*others, "".join(others)] if _respells(word, other, 2)]
     seen = any(ordinary_band(base) for base, form in analyses(word).items() if form != "degree")
-    return _respells(word, other, 2) and (slips == 1 or same_stem or not seen)
+    return any(not seen or _is_close(word, other, 1) for other in respelt)
+
+
+def _is_close(word: str, other: str, slips: int) -> bool:
+    return OSA.distance(word, other) <= slips or Prefix.similarity(word, other) > 3
 
 
 def _is_derived(word: str) -> bool:
