@@ -126,7 +126,7 @@ def test_a_job_begun_before_there_was_grammar_noise_goes_on(run, tmp_path):
     assert run("a", spelling=0.1, chunk=10)[0] == run("b", spelling=0.1, chunk=10)[0]
 
 
-@pytest.mark.parametrize(("text", "cause"), [("{", "is damaged"), ('{"format_version": 2}', "newer Emendo")])
+@pytest.mark.parametrize(("text", "cause"), [("{", "is damaged"), ('{"format_version": 3}', "newer Emendo")])
 def test_an_unreadable_chunk_is_named(run, tmp_path, text, cause):
     with pytest.raises(KeyboardInterrupt):
         run("a", stop_after_a_chunk, spelling=0.1, chunk=10)

@@ -7,8 +7,11 @@ from pathlib import Path
 import pytest
 
 import emendo
+from emendo.corpus.parallel import read_tsv
 from emendo.models.export import export
 from emendo.models.folder import load
+from emendo.pseudo.config import PseudoConfig
+from emendo.pseudo.job import backtranslate
 from emendo.runtime.drafts import Search
 from emendo.runtime.exported import ExportedEngine
 from emendo.training.config import load_config
@@ -52,3 +55,26 @@ def test_a_stopped_run_goes_on_from_its_checkpoint(folder, tmp_path, monkeypatch
     train(load_config(Path("stopped.toml")), Path("stopped"), lambda step, *_: steps.append(step))
     assert steps == [3, 4]
     assert json.loads(Path("stopped/emendo.json").read_bytes())["provenance"][-1]["steps"] == 4
+
+
+@each("*/stopped.toml")
+def test_an_old_run_can_be_stopped_again(folder, tmp_path, monkeypatch):
+    def stop(step, *_):
+        if step == 4:
+            raise KeyboardInterrupt
+
+    monkeypatch.chdir(shutil.copytree(folder, tmp_path / "release"))
+    config, steps = load_config(Path("stopped.toml")), []
+    with pytest.raises(KeyboardInterrupt):
+        train(config, Path("stopped"), stop)
+    train(config, Path("stopped"), lambda step, *_: steps.append(step))
+    assert steps == [4]
+
+
+@each("*/pseudo.tsv.parts")
+def test_a_stopped_job_goes_on_from_its_chunks(folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(folder, tmp_path / "release"))
+    config = PseudoConfig(clean=["clean.txt"], learner=[{"path": "pairs.tsv"}], spelling=0.5, chunk=1)
+    report = backtranslate(config, out := Path("pseudo.tsv"))
+    assert [target for _, target in read_tsv(out)] == Path("clean.txt").read_text("utf-8").splitlines()
+    assert backtranslate(config, out) == report

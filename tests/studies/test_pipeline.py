@@ -9,6 +9,7 @@ import time
 from collections import Counter
 from itertools import product
 from types import SimpleNamespace
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given
@@ -16,9 +17,11 @@ from hypothesis import strategies as st
 
 from emendo.errors import EmendoError
 from emendo.files import read_lines
+from emendo.runtime.description import EMBEDDED
+from emendo.runtime.exported import ExportedEngine
 from emendo.studies.pipeline.actions import prepare
 from emendo.studies.pipeline.data import DataFolder
-from emendo.studies.pipeline.decoding import retokenize
+from emendo.studies.pipeline.decoding import decode, retokenize
 from emendo.studies.pipeline.plan import Part, Plan
 from emendo.studies.pipeline.recipe import RecipeFile
 from emendo.studies.pipeline.steps import LOG, TARGETS, Store, in_order
@@ -306,6 +309,12 @@ def test_a_worker_that_dies_fails_only_its_step(toy, tmp_path):
 )
 def test_raw_output_gets_the_benchmarks_tokens(line, output, split_hyphens, expected):
     assert retokenize(line, output, split_hyphens) == expected
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_raw_output_keeps_the_benchmarks_accents(form):
+    line, expected = (normalize(form, f"They {verb} in the café .") for verb in ("is", "are"))
+    assert decode(ExportedEngine(EMBEDDED), [line], split_hyphens=True) == [expected]
 
 
 LINES = st.lists(

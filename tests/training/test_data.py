@@ -1,4 +1,5 @@
 from collections import Counter
+from unicodedata import normalize
 
 import numpy as np
 import pytest
@@ -71,6 +72,16 @@ def test_tokenised_corpora_become_natural_text(tmp_path):
     (tmp_path / "a.tgt").write_text("He does n't know , sir .\n")
     for corpus in CorpusConfig(path="a.m2"), CorpusConfig(path="a.src", target="a.tgt", tokenized=True):
         assert list(read_corpus(corpus, tmp_path, 1)) == [("He don't know, sir.", "He doesn't know, sir.")]
+
+
+@pytest.mark.parametrize(("first", "second"), [("NFC", "NFD"), ("NFD", "NFC"), ("NFD", "NFD")])
+def test_accents_are_read_as_a_corrector_reads_them_however_they_are_stored(tmp_path, first, second):
+    sentences = ["Zoë likes the café.", "André wants tea."]
+    rows = (f"{normalize(first, text)}\t{normalize(second, text)}\n" for text in sentences)
+    (tmp_path / "a.tsv").write_text("".join(rows), "utf-8")
+    (tmp_path / "held.txt").write_text(normalize(second, sentences[1]), "utf-8")
+    corpus = CorpusConfig(path="a.tsv", exclude="held.txt")
+    assert list(read_corpus(corpus, tmp_path, 1)) == [(sentences[0], sentences[0])]
 
 
 @pytest.mark.parametrize(

@@ -15,14 +15,15 @@ from emendo.training.corpora import read_corpus
 class CleanText:
     """Its files are read once here, to count them, and again for each `sample`."""
 
-    def __init__(self, config: PseudoConfig) -> None:
+    def __init__(self, config: PseudoConfig, as_stored: bool = False) -> None:
         for path in config.clean:
             if not path.is_file():
                 raise EmendoError(f"{path} is not a file" if path.exists() else f"no clean text at {path}")
         exclude = str(config.exclude) if config.exclude else None
-        self._corpora = [
+        corpora = [
             CorpusConfig(path=glob.escape(str(path)), clean=True, exclude=exclude) for path in config.clean
         ]
+        self._corpora = [corpus.as_stored() if as_stored else corpus for corpus in corpora]
         self._seed = config.seed
         self.count, self.digest = count_and_digest(self._sentences())
         if not self.count:

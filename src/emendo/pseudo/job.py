@@ -40,8 +40,9 @@ def backtranslate(config: PseudoConfig, out: Path, progress: Progress = lambda *
     keep_freed_memory()
     output = Output(out)
     with joined(choose_device(config.device)) as processes:
-        clean = CleanText(config)
-        learner = [pair for corpus in config.learner for pair in read_corpus(corpus, Path(), config.seed)]
+        clean = CleanText(config, as_stored := output.format_version == 1)
+        corpora = [corpus.as_stored() if as_stored else corpus for corpus in config.learner]
+        learner = [pair for corpus in corpora for pair in read_corpus(corpus, Path(), config.seed)]
         if config.learner and all(source == target for source, target in learner):
             raise EmendoError(f"no edited pairs in {', '.join(corpus.path for corpus in config.learner)}")
         settings = _settings(config, clean, learner)

@@ -15,7 +15,7 @@ from emendo.files import atomic, write_bytes
 from emendo.pseudo.config import PseudoConfig
 from emendo.pseudo.profile import Profile
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Report(BaseModel, extra="forbid"):
@@ -41,10 +41,19 @@ class Output:
         self.path = path
         self.report_path, self.parts = (Path(f"{path}.{suffix}") for suffix in ("json", "parts"))
 
+    @property
+    def begun(self) -> bool:
+        return self.path.exists() or any(self.parts.glob("*.json"))
+
+    @property
+    def format_version(self) -> int:
+        """A job keeps the one that it was begun with."""
+        return self.report().format_version if self.begun and self.report_path.exists() else FORMAT_VERSION
+
     def earlier(self, settings: dict[str, Any]) -> Report | None:
         """The report of the same job, if it has been started. The work of another is never replaced."""
         report = self.report() if self.report_path.exists() else None
-        if not self.path.exists() and not any(self.parts.glob("*.json")):
+        if not self.begun:
             return None
         if not report or (self.path.exists() and not report.pseudo):
             raise EmendoError(

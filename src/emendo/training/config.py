@@ -4,12 +4,14 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
+from unicodedata import normalize
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from emendo.errors import EmendoError
 from emendo.faults import explained
 from emendo.files import read_text
+from emendo.text.typography import plain
 
 # The best of 0.001, 0.01, 0.1 and 1 in Kwon and Lee's search.
 EPSILON = {"fgsm": 0.01, "lpm": 0.001}
@@ -35,6 +37,17 @@ class CorpusConfig(Section):
     """How many times an epoch a pair is seen, on average."""
     unedited: float = Field(default=1.0, ge=0)
     """A further weight on pairs with no edit."""
+    _composes: bool = True
+
+    def as_stored(self) -> Self:
+        """With accents left apart from their letters, as runs and jobs of format version 1 read it."""
+        corpus = self.model_copy()
+        corpus._composes = False
+        return corpus
+
+    def normalized(self, text: str) -> str:
+        """In the form that a corrector gives its model."""
+        return plain(normalize("NFC", text) if self._composes else text)
 
     def weight_of(self, edited: bool) -> float:
         return self.weight * (1 if edited else self.unedited)
@@ -155,6 +168,14 @@ class TrainConfig(Section):
     gan: GanConfig | None = None
     train: list[CorpusConfig] = Field(min_length=1)
     dev: list[CorpusConfig] = []
+
+    def as_stored(self) -> Self:
+        def stored[Owner: Section](owner: Owner, *keys: str) -> Owner:
+            corpora = {key: [corpus.as_stored() for corpus in getattr(owner, key)] for key in keys}
+            return owner.model_copy(update=corpora)
+
+        vocabulary = self.vocabulary and stored(self.vocabulary, "text")
+        return stored(self, "train", "dev").model_copy(update={"vocabulary": vocabulary})
 
     @model_validator(mode="before")
     @classmethod

@@ -11,13 +11,12 @@ from emendo.corpus.pairs import Pair
 from emendo.corpus.parallel import corpus_lines, read_clean, read_parallel, read_tsv
 from emendo.errors import EmendoError
 from emendo.text.tokenized import detokenize
-from emendo.text.typography import plain
 from emendo.training.config import CorpusConfig
 
 
 def read_corpus(corpus: CorpusConfig, root: Path, seed: int) -> Iterable[Pair]:
     """The pairs of one entry, in the plain form that models see."""
-    excluded = set(map(plain, corpus_lines(root / corpus.exclude))) if corpus.exclude else set()
+    excluded = set(map(corpus.normalized, corpus_lines(root / corpus.exclude) if corpus.exclude else ()))
     pairs = (pair for path in _paths(corpus, root) for pair in _plain_pairs(path, corpus, root))
     usable = (pair for pair in pairs if all(pair) and excluded.isdisjoint(pair))
     return _sample(usable, corpus.sample, seed) if corpus.sample else usable
@@ -39,7 +38,7 @@ def _plain_pairs(path: Path, corpus: CorpusConfig, root: Path) -> Iterator[Pair]
     pairs = _read(path, corpus, root)
     if corpus.tokenized or path.suffix.lower() == ".m2":
         pairs = (Pair(*map(detokenize, pair)) for pair in pairs)
-    return (Pair(*map(plain, pair)) for pair in pairs)
+    return (Pair(*map(corpus.normalized, pair)) for pair in pairs)
 
 
 def _read(path: Path, corpus: CorpusConfig, root: Path) -> Iterable[Pair]:

@@ -38,6 +38,7 @@ def train(config: TrainConfig, out: Path, report: Report = lambda *_: None) -> N
     with joined(choose_device(config.device)) as processes:
         run = RunFolder(out, Record.of(config), writes=processes.leads)
         if not run.finished:
+            config = config.as_stored() if run.record.format_version == 1 else config
             with run.claimed():
                 _train(config, run, processes, report)
         if run.writes:

@@ -10,7 +10,7 @@ from emendo.runtime.description import DETECTOR, model_folder
 from emendo.training.config import TrainConfig
 from emendo.training.corpora import corpus_files
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # A run may go on with these changed, as on another machine.
 CIRCUMSTANCES = {"data", "device", "precision", "threads", "log_every", "checkpoint_seconds"}
 

@@ -28,21 +28,22 @@ class RunFolder:
             if self.finished or any(path.glob("*.safetensors")):
                 raise EmendoError(f"{path} already holds a model: choose another --out")
         elif self.finished or self.checkpoint.exists():
-            self._check_same_run()
+            self.record = self._same_run()
 
     @property
     def finished(self) -> bool:
         return (self.path / DESCRIPTION).exists()
 
-    def _check_same_run(self) -> None:
+    def _same_run(self) -> Record:
         try:
             earlier = Record.model_validate_json(self.record_path.read_bytes())
         except ValidationError as error:
             raise EmendoError(f"{self.record_path} is damaged: choose another --out") from error
-        if earlier.format_version != FORMAT_VERSION:
-            raise EmendoError(f"the run in {self.path} was made by another version of Emendo")
+        if earlier.format_version > FORMAT_VERSION:
+            raise EmendoError(f"the run in {self.path} was made by a newer Emendo: upgrade to go on")
         if difference := self.record.difference(earlier):
             raise EmendoError(f"{self.path} holds a run with {difference}: choose another --out")
+        return earlier
 
     @contextmanager
     def claimed(self) -> Iterator[None]:

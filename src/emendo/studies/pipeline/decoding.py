@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from emendo.runtime.engine import Engine
 from emendo.text.alignment import differences
@@ -13,10 +14,16 @@ from emendo.text.typography import plain
 
 def decode(engine: Engine, lines: Sequence[str], split_hyphens: bool) -> list[str]:
     """The model reads and writes natural text, as it did in training."""
-    sources = [plain(detokenize(line, split_hyphens)) for line in lines]
+    composed = [normalize("NFC", line) for line in lines]
+    sources = [plain(detokenize(line, split_hyphens)) for line in composed]
     encoded = [encoding.ids for encoding in engine.tokenizer.encode_batch_fast(sources)]
     outputs = (plain(engine.tokenizer.decode(tokens)) for tokens, _ in engine.generate(encoded))
-    return [retokenize(*pair, split_hyphens) for pair in zip(lines, outputs, strict=True)]
+    found = (retokenize(*pair, split_hyphens) for pair in zip(composed, outputs, strict=True))
+    # Accents go back as the benchmark keeps them, or each would count as an edit.
+    return [
+        output if line == own else normalize("NFD", output)
+        for line, own, output in zip(lines, composed, found, strict=True)
+    ]
 
 
 def retokenize(line: str, output: str, split_hyphens: bool) -> str:
