@@ -101,6 +101,15 @@ def atomic(path: Path) -> Iterator[Path]:
             draft.unlink()
 
 
+@contextmanager
+def usual_permissions(path: Path) -> Iterator[None]:
+    """Give a new file those that the umask allows, where a library would make it private."""
+    path.touch()
+    mode = path.stat().st_mode
+    yield
+    path.chmod(mode)
+
+
 def write_bytes(path: Path, data: bytes) -> None:
     """Write a file whole or not at all. One that exists keeps its permissions, its owner and its links."""
     if not path.exists():

@@ -148,6 +148,12 @@ def test_a_model_is_never_overwritten(configure, run, learnt, tmp_path):
         run(configure(), out)
 
 
+def test_whoever_may_read_a_runs_record_may_read_its_weights(configure, run):
+    for folder in run(configure()), run(configure(checkpoint_seconds=0), stop=3):
+        (weights,) = folder.glob("*.safetensors")
+        assert weights.stat().st_mode == (folder / "run.json").stat().st_mode
+
+
 def test_two_runs_cannot_share_a_folder(configure, tmp_path):
     with pytest.raises(EmendoError, match="another process is training"):
         train(configure(), tmp_path, lambda *_: train(configure(), tmp_path))

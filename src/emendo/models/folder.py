@@ -9,7 +9,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
 from tokenizers import Tokenizer
 
-from emendo.files import atomic, write_bytes
+from emendo.files import atomic, usual_permissions, write_bytes
 from emendo.models.architectures import build, preset_shape
 from emendo.models.bpe import SPECIAL_TOKENS, learn_bpe
 from emendo.models.interface import EncoderDecoder
@@ -35,7 +35,7 @@ class Model:
     def save(self, folder: Path) -> None:
         """The description comes last, so a folder that has one is complete."""
         folder.mkdir(parents=True, exist_ok=True)
-        with atomic(folder / WEIGHTS) as draft:
+        with atomic(folder / WEIGHTS) as draft, usual_permissions(draft):
             save_model(self.network, str(draft))
         write_bytes(folder / TOKENIZER, self.tokenizer.to_str().encode())
         self.description.settings = self.network.settings()

@@ -12,7 +12,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from emendo.errors import EmendoError
-from emendo.files import atomic, write_bytes
+from emendo.files import atomic, usual_permissions, write_bytes
 from emendo.runtime.description import DESCRIPTION
 from emendo.training.lock import locked
 from emendo.training.record import FORMAT_VERSION, Record
@@ -78,7 +78,7 @@ class RunFolder:
 
 def write_tensors(path: Path, tensors: Mapping[str, Tensor], **facts: Any) -> None:
     packed = {name: tensor.detach().contiguous() for name, tensor in tensors.items()}
-    with atomic(path) as draft:
+    with atomic(path) as draft, usual_permissions(draft):
         save_file(packed, draft, {"format_version": str(FORMAT_VERSION), "facts": json.dumps(facts)})
 
 

@@ -15,6 +15,7 @@ import torch
 from safetensors.numpy import load_file, save_file
 from torch import Tensor
 
+from emendo.files import usual_permissions
 from emendo.models.export.calibration import Range
 from emendo.models.export.shortlist import neighbours
 from emendo.runtime.description import DETECTOR, Description
@@ -134,8 +135,8 @@ def write_shards(tensors: dict[str, Tensor], folder: Path) -> dict[str, Stored]:
     stored = {}
     for shard_name, shard in shards.items():
         path = folder / shard_name
-        save_file(shard, path)
-        path.chmod(folder.stat().st_mode & 0o666)  # The library makes its files private.
+        with usual_permissions(path):
+            save_file(shard, path)
         with path.open("rb") as file:
             header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
             for name, array in shard.items():
