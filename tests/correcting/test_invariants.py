@@ -51,7 +51,7 @@ FOREIGN = [
     "Я вчора написала довгого листа сестрі.",
     "明日は雨が降るでしょう。",
 ]
-GAPS = [" "] * 12 + ["  ", "\n", "\r\n", "\t", "\n\n", " \r\n\r\n  ", "\xa0", "\n    "]
+GAPS = [" "] * 12 + ["  ", "\n", "\r\n", "\t", "\n\n", " \r\n\r\n  ", "\xa0", "\n    ", "-\n", "\n> "]
 
 words = st.sampled_from(SENTENCES).map(str.split)
 
@@ -116,6 +116,26 @@ def test_other_languages_stay(either, sentence):
 def test_wrapping_changes_no_word(corrector, sentence, width, end):
     wrapped = end.join(textwrap.wrap(sentence, width))
     assert corrector.correct(wrapped).text.split() == corrector.correct(sentence).text.split()
+
+
+@settings(max_examples=30)
+@given(width=st.integers(24, 70), margin=st.sampled_from(["", "> ", ">> ", "# ", "// "]))
+def test_wrapping_at_a_hyphen_or_in_a_margin_raises_no_alarm(corrector, width, margin):
+    text = "Our long-term, low-cost plan for cloud-based tools has well-known, clear-cut and up-to-date aims."
+    assert not corrector.correct(textwrap.indent(textwrap.fill(text, width), margin)).edits
+
+
+@pytest.mark.parametrize("marks", ["´‐", "`‑", "ʼ-"])
+def test_a_keyboards_own_apostrophe_and_hyphen_change_no_edit(corrector, marks):
+    text = "I can't came, since it's a step-by-step job and my brother's car have broken down."
+    typed = str.maketrans("'-", marks)
+    expected = corrector.correct(text).text
+    assert expected != text
+    assert corrector.correct(text.translate(typed)).text == expected.translate(typed)
+    assert (
+        "can’t came"
+        in corrector.with_options(words=["can't came".translate(typed)]).correct(text.replace("'", "’")).text
+    )
 
 
 @settings(max_examples=50)

@@ -60,6 +60,17 @@ def corrected(source, target, format="text"):
         "I like [>like ]apples a lot.",
         "[The weather is fine today>Subscribe to our channel for more].",
         "It was late[, and all of us wanted to go home>].",
+        "List the [name>names](s) of the guests.",
+        "We should (re)[write>wrote] the letter.",
+        "It covers [micro>macro]- and macroeconomics.",
+        "The old blun- [derbuss>derbies] was loaded.",
+        "We [didn>did] 't see the sign.",
+        "We [couldn>could]?t see the sign.",
+        "The cake was [sooo>soon] good.",
+        'The word "[recieve>receive]" has a slip in it.',
+        "The sign says that they [was>were] (sic) closed.",
+        "He had a «small accident[»>] there.",
+        "He had a 'small accident['>] there.",
     ],
 )
 def test_harm_is_refused(marked):
@@ -80,6 +91,11 @@ def test_harm_is_refused(marked):
         "The [goverment>government] has two [sphygmomanometer>sphygmomanometers].",
         "We flew to [taipei>Taipei] (in May[>)].",
         "We visited [>the ]Netherlands in 2019[>,] and liked it.",
+        "We [couldn?t>couldn't] see the sign.",
+        "The cake was [goood>good].",
+        'My "[coleagues>colleagues]" were late.',
+        "The [boys>boys'] room is 'out of bounds'.",
+        "The guest(s) will [came>come] at noon.",
     ],
 )
 def test_corrections_pass(marked):
@@ -118,6 +134,13 @@ def test_maths_that_is_joined_to_a_word_keeps_its_article():
         ("THEY IS VERY LATE.", "THEY are VERY LATE.", "THEY ARE VERY LATE."),
         ("He said, stop” to me.", 'He said, "stop" to me.', "He said, “stop” to me."),
         ("- buy some milk", "Buy some milk.", "- buy some milk"),
+        ("I need infor-\nmations.", "I need information.", "I need infor-\nmation."),
+        ("I have recie-\nved it.", "I have received it.", "I have recei-\nved it."),
+        ("We can walk-\ning there.", "We can walk there.", "We can walk-\ning there."),
+        ("It is a long-\nterm plan.", "It is a long term plan.", "It is a long-\nterm plan."),
+        ("> We went to\n> shop.", "We went to the shop.", "> We went to\n> the shop."),
+        ("> and so we left", "And so we left.", "> and so we left"),
+        ("It is _realy_ good.", "It is really good.", "It is _really_ good."),
     ],
 )
 def test_edits_fit_the_writers_layout(source, target, expected):

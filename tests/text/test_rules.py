@@ -55,6 +55,7 @@ def corrected(source, target=None, chance=1, **options):
         ("We stayed at home.It was raining.", "We stayed at home. It was raining."),
         ("It was late,so we left , as usual.", "It was late, so we left, as usual."),
         ("It was cheap ( but good) and quick.", "It was cheap (but good) and quick."),
+        ("The govern- ment has a ques- tion.", "The government has a question."),
     ],
 )
 def test_a_slip_that_the_model_copies_is_mended(source, expected):
@@ -78,6 +79,8 @@ def test_a_slip_that_the_model_copies_is_mended(source, expected):
         "Vitamin A increases the risk.",
         "You could of course stay.",
         "They feared the might of kings.",
+        "I waited for- ever since then it has been shut.",
+        "It is good for B- and C-grade work.",
         "Ask Peter Noone, or see upto.txt.",
         "Rose rose early, and ate mahi mahi.",
         "It was all work work work, and very very dull.",

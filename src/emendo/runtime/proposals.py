@@ -12,6 +12,7 @@ from emendo.text.categories import categorize
 from emendo.text.edits import Edit
 from emendo.text.english.confusions import confusions
 from emendo.text.english.guards import keeps_meaning
+from emendo.text.english.hyphens import rejoined
 from emendo.text.english.language import is_foreign
 from emendo.text.english.repeats import repeats
 from emendo.text.english.slips import slips
@@ -48,7 +49,7 @@ def _edits(text: str, written: list[Written], model: Description) -> list[Edit]:
     ruled = {}
     if model.language == "en":
         weighed = confusions(text, scored), repeats(text, scored), respellings(text, scored)
-        ruled = dict(chain(*weighed, slips(text), spacing(text)))
+        ruled = dict(chain(*weighed, slips(text), spacing(text), rejoined(text)))
     edits = {}
     for change, confidence in (dict(scored) | ruled).items():
         if is_harmless(text, change, model):

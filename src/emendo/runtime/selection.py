@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from unicodedata import normalize
 
 import regex
 
@@ -12,6 +11,7 @@ from emendo.runtime.description import Description
 from emendo.text.categories import MESSAGES
 from emendo.text.edits import Edit
 from emendo.text.typography import plain
+from emendo.text.view import View
 
 # For a model whose description has no thresholds of its own.
 LEVELS = {"default": 0.5, "thorough": 0.0}
@@ -38,7 +38,7 @@ class Selection:
 
     @cached_property
     def _own_words(self) -> regex.Pattern[str] | None:
-        words = {plain(form) for word in self.words for form in (word, normalize("NFC", word))} - {""}
+        words = {plain(form) for word in self.words for form in (word, View(word).text)} - {""}
         return regex.compile(r"(?<!\w)\L<words>(?!\w)", regex.IGNORECASE, words=words) if words else None
 
     def _least(self, edit: Edit, model: Description) -> float:

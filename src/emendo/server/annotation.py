@@ -1,8 +1,7 @@
 """LanguageTool's annotated text: a document whose client has already told its prose from its markup."""
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Self
 
 from pydantic import BaseModel, Field, ValidationError
@@ -45,8 +44,8 @@ class AnnotatedText:
             self._pieces.append(Piece(position, position + len(parts[-1]), "".join(read), editable[0]))
             position += len(parts[-1])
         self.source = "".join(parts)
-        self.prose = "".join(piece.text for piece in self._pieces)
-        self._starts = [0, *accumulate(len(piece.text) for piece in self._pieces)]
+        self._whole = Passage(self._pieces)
+        self.prose = self._whole.text
 
     @classmethod
     def from_json(cls, data: str) -> Self:
@@ -70,19 +69,14 @@ class AnnotatedText:
     def passages(self) -> Iterator[Passage]:
         """The paragraphs of the prose, found as in plain text."""
         for paragraph in formats.passages(self.prose, "text"):
-            pieces = [part for piece in paragraph.pieces for part in self._reading(piece.start, piece.end)]
+            pieces = [part for piece in paragraph.pieces for part in self._in_source(piece)]
             yield Passage(pieces, fragment=paragraph.fragment)
 
-    def _reading(self, start: int, end: int) -> Iterator[Piece]:
-        """The pieces of the source that read as `prose[start:end]`."""
-        index = bisect_right(self._starts, start) - 1
-        while self._starts[index] < end:
-            piece = self._pieces[index]
-            skipped = max(start - self._starts[index], 0)
-            text = piece.text[skipped : end - self._starts[index]]
-            first = piece.start + skipped
-            yield Piece(first, first + len(text), text) if piece.editable else piece._replace(text=text)
-            index += 1
+    def _in_source(self, piece: Piece) -> Iterable[Piece]:
+        """A piece of the prose, as pieces of the source."""
+        if piece.editable:
+            return self._whole.between(piece.start, piece.end)
+        return [Piece(*self._whole.span(piece.start, piece.end), piece.text, editable=False)]
 
 
 def _forms(item: Text | Markup) -> tuple[str, str, bool]:

@@ -7,13 +7,15 @@ from emendo.text.passages import Change
 from emendo.text.view import STAND_IN, UNSEEN
 
 WORD = regex.compile(r"\w+(?:'\w+)*")
-# Addresses, numbers with their signs and units, identifiers, "T.V.", and symbols such as "<s>" or "=".
+# Addresses, numbers with their signs and units, identifiers, "T.V.", "name(s)", and symbols such as "<s>".
 PROTECTED = regex.compile(
     rf"{regex.escape(STAND_IN)}|(?<!\w)[-+−]?\w*\p{{N}}\w*(?:[-–.,:/]\w*\p{{N}}\w*)*%?|\b\p{{Ll}}{{1,20}}\p{{Lu}}\w*"
+    r"|\b\p{L}++[(\[]\p{Ll}{1,4}[)\]]\p{L}*|(?<!\S)[(\[]\p{L}{1,5}[)\]]\p{Ll}+"
     rf"|\b(?:\p{{Lu}}\.)+\p{{Lu}}\b|<[^\s<>]{{1,20}}>|\[[A-Z]+\]|[\p{{S}}#%*@\\_{{}}\[\]{UNSEEN}]"
 )
 UNTIDY = regex.compile(r"[^\S ]|  |(\W)\1{3}")
 STUTTER = regex.compile(r"(?i)\b(\w+(?: \w+)?) \1\b")
+SINGLE_QUOTES = regex.compile(r"(?<!\w)'\w(?:[^']|\b'\b)*+'")
 MOST_ADDED_WORDS = 4
 MOST_LOST_WORDS = 4
 LEAST_SIMILARITY = 0.6
@@ -36,6 +38,8 @@ def is_safe(source: str, change: Change) -> bool:
     result = source[:start] + replacement + source[end:]
     if any(count(result) > count(source) for count in (_stutters, _unpaired)) or not result.strip():
         return False
+    if len(SINGLE_QUOTES.findall(result)) < len(SINGLE_QUOTES.findall(source)):
+        return False
     return PROTECTED.findall(result) == PROTECTED.findall(source) and not touches(PROTECTED, source, change)
 
 
@@ -57,4 +61,5 @@ def _stutters(text: str) -> int:
 
 def _unpaired(text: str) -> int:
     """Brackets and double quotes that lack a partner."""
-    return abs(text.count("(") - text.count(")")) + text.count('"') % 2
+    brackets = sum(abs(text.count(pair[0]) - text.count(pair[1])) for pair in ("()", "«»", "‹›"))
+    return brackets + text.count('"') % 2

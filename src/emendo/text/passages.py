@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from rapidfuzz.distance import Postfix, Prefix
+
 from emendo.text.sentences import Span
 
 
@@ -32,6 +34,13 @@ class Change(NamedTuple):
         The side of the space is the outside, but a word's new ending stays with the word.
         """
         return text[self.start - 1 : self.start].isspace() or self.replacement[:1].isalpha()
+
+    def narrowed(self, text: str) -> Change:
+        """The same change, without the characters at its ends that stay."""
+        start, end, new = self
+        head = Prefix.similarity(text[start:end], new)
+        tail = Postfix.similarity(text[start + head : end], new[head:])
+        return Change(start + head, end - tail, new[head : len(new) - tail])
 
 
 type Scored = tuple[Change, float]
@@ -63,6 +72,8 @@ class Passage:
 
     def place(self, change: Change) -> Change | None:
         """A change to `text` as a change to the document, unless it would touch or cross markup."""
+        if self._home(change) is None and self._respells_a_part(narrow := change.narrowed(self.text)):
+            change = narrow
         if (index := self._home(change)) is None:
             return None
         start = self._offset(index, change.start, False)
@@ -78,6 +89,12 @@ class Passage:
             first, last = max(start, self._starts[index]), min(end, self._starts[index + 1])
             span = self._offset(index, first, False), self._offset(index, last, True)
             yield Piece(*span, self.text[first:last], self.pieces[index].editable)
+
+    def _respells_a_part(self, change: Change) -> bool:
+        """Whether a change to a word that lies in two pieces is to its letters, and leaves some in each."""
+        start, end, new = change
+        at_a_seam = bisect_left(self._starts, start) < bisect_right(self._starts, end)
+        return (self.text[start:end] + new).isalpha() and bool(new or not at_a_seam or end == len(self.text))
 
     def _home(self, change: Change) -> int | None:
         first = max(bisect_left(self._starts, change.end) - 1, 0)

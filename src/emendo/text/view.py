@@ -14,27 +14,31 @@ UNSEEN = (
 IRREGULAR = regex.compile(
     rf"(?P<gap>(?! [^\s{UNSEEN}])[\s{UNSEEN}]+)"
     rf"""|(?<![^\s{UNSEEN}])[(\[<"']*+(?P<odd>(?=[!-~]{{0,40}}[./\\@_:][\w/]|[!-~]{{41}})[^\s{UNSEEN}]+)"""
-    r"|(?P<decomposed>\p{L}\p{NFC_QC=Maybe}+)"  # A letter and its accents, as a Mac or a PDF may keep them.
+    r"|(?P<decomposed>\p{L}\p{NFC_QC=Maybe}+|[ﬀ-ﬆ])"  # Accents and ligatures, as a PDF may keep them.
 )
 ADDRESS = regex.compile(
     r"://|[@\\_]|^(?:www\.|mailto:|[~.]{0,2}/)|/.*[/.]|[!-~]{41}|^\.\w+$"
     r"|\w\.(?:com|org|net|edu|gov|io|dev|co|uk|de|fr|[a-z]*\d[a-z\d]*|py|js|ts|sh|md|txt|pdf|docx?|html?|json|toml"
     r"|ya?ml|xml|csv|png|jpe?g|exe|zip)(?<=[a-z].*)\b"
 )
+# What some keyboards give for an apostrophe. Elsewhere these are accents, primes or letters.
+APOSTROPHE = regex.compile(r"(?<=[A-Za-z])[´`ʼ′](?=(?i:[dmst]|ll|re|ve|clock)\b)")
+MARKS = STRAIGHT | str.maketrans("‐‑", "--")
+EMPHASIS = regex.compile(r"""(?<![^\s("'])_(\p{L}[^_]{0,200}(?<=[\p{L}.,!?]))_(?!\w|\.\w)""")
 LAYOUT = regex.compile(r"\s*[^\S \xa0]\s*")
 
 
 class View(Passage):
     def __init__(self, prose: str) -> None:
         self.prose = prose
-        straight = prose.translate(STRAIGHT)
+        straight = EMPHASIS.sub("\u200b\\1\u200b", _straightened(prose))  # One character for one.
         pieces: list[Piece] = []
         position = 0
         for match in IRREGULAR.finditer(straight):
             if match["gap"]:
                 piece = Piece(*match.span(), " " * any(map(str.isspace, match["gap"])), False)
             elif match["decomposed"]:
-                piece = Piece(*match.span(), normalize("NFC", match["decomposed"]), False)
+                piece = Piece(*match.span(), normalize("NFKC", match["decomposed"]), False)
             elif ADDRESS.search(word := match["odd"].rstrip(".,;:!?)]>\"'")):
                 piece = Piece(match.start("odd"), match.start("odd") + len(word), STAND_IN, False)
             else:
@@ -72,5 +76,9 @@ class View(Passage):
         return Change(start, end, replacement)
 
 
+def _straightened(text: str) -> str:
+    return APOSTROPHE.sub("'", text.translate(MARKS))
+
+
 def _words(text: str) -> list[str]:
-    return normalize("NFC", text).translate(STRAIGHT).split()
+    return normalize("NFKC", _straightened(text)).split()

@@ -8,6 +8,7 @@ from emendo.text.english.dialects import are_variants
 from emendo.text.english.inflection import analyses, shared_base
 from emendo.text.english.language import in_foreign_clause
 from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, ordinary_band
+from emendo.text.english.literals import alters_a_citation, respells_a_part
 from emendo.text.english.slips import PARTED
 from emendo.text.english.spacing import parts_a_dotted_name
 from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PREFIXES
@@ -19,6 +20,7 @@ FOREIGN_WORD = regex.compile(r"\b[a-zA-Z']*(?![a-zA-Z])[\p{L}\p{M}][\w']*")
 LOWER_CASE = regex.compile(r" ?\p{Ll}")
 NEGATED = regex.compile(r"n'?t$(?<=n't|(?:do|does|did|is|are|was|were|has|have|ca|wo|ould)nt)")
 PREFIX = regex.compile(r"^(?:\L<prefixes>|post|in|over|under)", prefixes=PREFIXES)
+STRETCHED, REPEATED = regex.compile(r"(.)\1\1"), regex.compile(r"(.)\1+")
 # The word before a stand-in depends on what it stands for: "in a.py", but "on localhost".
 LEAD_IN = regex.compile(rf"""(?<![\w-])(?:an?|the|in|on|at) (?=["'(]?{regex.escape(STAND_IN)})""")
 
@@ -27,7 +29,7 @@ def keeps_meaning(source: str, change: Change) -> bool:
     start, end, replacement = change
     if touches(FOREIGN_WORD, source, change) or FOREIGN_WORD.search(replacement):
         return False
-    if parts_a_dotted_name(source, change):
+    if any(harms(source, change) for harms in (parts_a_dotted_name, respells_a_part, alters_a_citation)):
         return False
     old, new = WORD.findall(source[start:end]), WORD.findall(replacement)
     lost = [word for word in old if word not in new]
@@ -109,6 +111,8 @@ def _uncommon_may_go(word: str, others: list[str]) -> bool:
         return any(_is_close(word, other, 2) for other in others)
     if any(drops_a_word(word, other) for other in others):
         return False
+    if STRETCHED.search(word):  # As "sooo" is, which is no slip for "soon".
+        return any(REPEATED.sub(r"\1", word) == REPEATED.sub(r"\1", other) for other in others)
     if _is_derived(word):
         return any(OSA.distance(word, other) == 1 for other in others)
     respelt = [other for other in [*others, "".join(others)] if _respells(word, other, 2)]

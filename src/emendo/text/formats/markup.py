@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
-from rapidfuzz.distance import Postfix, Prefix
-
 from emendo.text.passages import Change, Passage, Piece
 from emendo.text.view import STAND_IN
 
@@ -90,10 +88,8 @@ class MarkupPassage(Passage):
             yield Change(start - 1, end - 1, "")
         elif not new and old[:1] == " " == self.text[end : end + 1]:
             yield Change(start + 1, end + 1, "")
-        head = Prefix.similarity(old, new)
-        tail = Postfix.similarity(old[head:], new[head:])
-        if head or tail:
-            yield Change(start + head, end - tail, new[head : len(new) - tail])
+        if (narrow := change.narrowed(self.text)) != change:
+            yield narrow
 
     def _standing_in_for(self, spans: list[tuple[int, int]]) -> Iterator[Piece]:
         position = 0

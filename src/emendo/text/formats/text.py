@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
+from emendo.text.english.hyphens import joint
 from emendo.text.english.words import FUNCTION_WORDS
-from emendo.text.passages import Passage, verbatim
+from emendo.text.passages import Passage, Piece, verbatim
 
-# A line's indent, its bullet or quote marks, and its words.
-LINE = re.compile(r"(?:[^\S\r\n]*(?P<bullet>[-*•–]|\d{1,2}[.)]|#+)(?=[ \t]))?[^\S\r\n]*(?P<words>[^\r\n]*)")
+# A line's margin, as in quoted mail or a comment; its bullet; and its words.
+LINE = re.compile(
+    r"(?P<margin>(?:[^\S\r\n]*+(?:>|(?:#++|//++)(?!\S)))*+)"
+    r"(?:[^\S\r\n]*+(?P<bullet>[-*•–]|\d{1,2}[.)])(?=[ \t]))?[^\S\r\n]*(?P<words>[^\r\n]*)"
+)
+HEAD, TAIL = re.compile(r"([^\W\d_]{1,30})([-‐\xad])$"), re.compile(r"[^\W\d_]+")
 LINE_END = re.compile(r"\r*\n|\r")
 PLAIN_STOP = re.compile(r" [a-z]{4,}[.!?]$")
 # Past this many characters a paragraph is handed on at the next plain stop, so that long files stream.
@@ -15,20 +21,16 @@ LONG = 5000
 
 
 def passages(document: str) -> Iterator[Passage]:
-    start = end = width = 0
-    previous, listed = "", False
+    paragraph: list[re.Match[str]] = []
+    previous, width = "", 0
     for line in _lines(document):
         words = line["words"].rstrip()
         width = max(width, len(words))
-        # "12. " after an unfinished line is a wrapped number, not a list.
-        bullet = bool(line["bullet"]) and (listed or not previous[-1:].isalpha() or line["bullet"] in "-*•")
-        full = end - start > LONG and PLAIN_STOP.search(previous)
-        if previous and (not words or bullet or full or _stands_alone(previous, words, width)):
-            yield Passage([verbatim(document, start, end)], fragment=listed)
-            previous, width = "", len(words)
-        if not previous:
-            start, listed = line.start("words"), bool(line["bullet"])
-        previous, end = words, line.start("words") + len(words)
+        if paragraph and (not words or _ends(paragraph, line) or _stands_alone(previous, words, width)):
+            yield Passage(list(_pieces(paragraph)), fragment=_is_fragment(paragraph[0]))
+            paragraph, width = [], len(words)
+        if previous := words:
+            paragraph.append(line)
 
 
 def _lines(document: str) -> Iterator[re.Match[str]]:
@@ -40,6 +42,43 @@ def _lines(document: str) -> Iterator[re.Match[str]]:
             return
         ending = LINE_END.match(document, line.end())
         position = ending.end() if ending else len(document)
+
+
+def _ends(paragraph: list[re.Match[str]], following: re.Match[str]) -> bool:
+    """Whether another margin or a bullet starts a new paragraph, or this one is long enough."""
+    first, last, bullet = paragraph[0], paragraph[-1]["words"].rstrip(), following["bullet"]
+    # "12. " after an unfinished line is a wrapped number, not a list.
+    listed = bullet and (first["bullet"] or not last[-1].isalpha() or bullet in "-*•")
+    full = paragraph[-1].end() - first.start() > LONG and PLAIN_STOP.search(last)
+    return bool(listed or full) or following["margin"].split() != first["margin"].split()
+
+
+def _is_fragment(first: re.Match[str]) -> bool:
+    """A list item or a heading is one, and a quotation may start in the middle of a sentence."""
+    margin = first["margin"]
+    return bool(first["bullet"] or "#" in margin or (margin and not first["words"][0].isupper()))
+
+
+def _pieces(paragraph: list[re.Match[str]]) -> Iterator[Piece]:
+    """The lines as they read: without their margins, and with the words that they break made whole."""
+    document, start = paragraph[0].string, paragraph[0].start("words")
+    for line, following in pairwise(paragraph):
+        end = _end(line)
+        head = HEAD.search(document, max(line.start(), end - 31), end)
+        if head and not following["bullet"] and (tail := TAIL.match(following["words"])):
+            reading = "" if head[2] == "\xad" else joint(head[1], tail[0])
+            gap = Piece(head.start(2), following.start("words"), reading, editable=False)
+        elif following["margin"]:
+            gap = Piece(end, following.end("margin"), "\n", editable=False)
+        else:
+            continue
+        yield from (verbatim(document, start, gap.start), gap)
+        start = gap.end
+    yield verbatim(document, start, _end(paragraph[-1]))
+
+
+def _end(line: re.Match[str]) -> int:
+    return line.start("words") + len(line["words"].rstrip())
 
 
 def _stands_alone(line: str, following: str, width: int) -> bool:
