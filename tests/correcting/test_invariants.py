@@ -168,6 +168,11 @@ def test_replacements_follow_the_writers_apostrophes(corrector, text, expected):
     assert expected in corrector.with_options(min_confidence=0).correct(text).text
 
 
+def test_a_line_of_verse_gains_no_full_stop(corrector):
+    verse = "The fog comes down across the bay\nAnd hides the boats that lie there,\nWhile we is asleep.\n"
+    assert corrector.correct(verse).text == verse.replace("we is", "we are")
+
+
 def test_a_special_token_is_text(corrector):
     result = corrector.correct("The tag </s> ends it, and he go home every night.")
     assert "</s> ends it" in result.text

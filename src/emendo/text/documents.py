@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from emendo.text.edits import Edit
+from emendo.text.english.lexicon import is_a_name
 from emendo.text.passages import Change, Passage
 from emendo.text.typography import QuoteStyle
 from emendo.text.view import View
@@ -101,4 +102,5 @@ def _dresses_up(edit: Edit, text: str) -> bool:
         return True
     if edit.category in ("noun-number", "determiner") and len(text.split()) <= LABEL_WORDS:
         return True
-    return edit.category == "capitalization" and edit.original != "i"
+    needs_it = edit.original == "i" or (edit.original.islower() and is_a_name(edit.original))
+    return edit.category == "capitalization" and not needs_it

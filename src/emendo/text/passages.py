@@ -72,8 +72,8 @@ class Passage:
 
     def place(self, change: Change) -> Change | None:
         """A change to `text` as a change to the document, unless it would touch or cross markup."""
-        if self._home(change) is None and self._respells_a_part(narrow := change.narrowed(self.text)):
-            change = narrow
+        if self._home(change) is None and self._respells_a_part(change):
+            change = change.narrowed(self.text)
         if (index := self._home(change)) is None:
             return None
         start = self._offset(index, change.start, False)
@@ -92,9 +92,10 @@ class Passage:
 
     def _respells_a_part(self, change: Change) -> bool:
         """Whether a change to a word that lies in two pieces is to its letters, and leaves some in each."""
-        start, end, new = change
-        at_a_seam = bisect_left(self._starts, start) < bisect_right(self._starts, end)
-        return (self.text[start:end] + new).isalpha() and bool(new or not at_a_seam or end == len(self.text))
+        start, end, new = change.narrowed(self.text)
+        old, parts = self.text[start:end], list(self.between(change.start, change.end))
+        kept = all(part.editable and (new or part.text != old) for part in parts)
+        return kept and (old + new).isalpha()
 
     def _home(self, change: Change) -> int | None:
         first = max(bisect_left(self._starts, change.end) - 1, 0)

@@ -39,7 +39,7 @@ class View(Passage):
                 piece = Piece(*match.span(), " " * any(map(str.isspace, match["gap"])), False)
             elif match["decomposed"]:
                 piece = Piece(*match.span(), normalize("NFKC", match["decomposed"]), False)
-            elif ADDRESS.search(word := match["odd"].rstrip(".,;:!?)]>\"'")):
+            elif ADDRESS.search(word := match["odd"].rstrip(".,;:!?)]>\"'")) and word.strip("_"):
                 piece = Piece(match.start("odd"), match.start("odd") + len(word), STAND_IN, False)
             else:
                 continue

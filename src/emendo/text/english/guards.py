@@ -7,7 +7,7 @@ from emendo.text.english.abbreviations import runs_on
 from emendo.text.english.dialects import are_variants
 from emendo.text.english.inflection import analyses, shared_base
 from emendo.text.english.language import in_foreign_clause
-from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, ordinary_band
+from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, is_a_name, ordinary_band
 from emendo.text.english.literals import alters_a_citation, respells_a_part
 from emendo.text.english.slips import PARTED
 from emendo.text.english.spacing import parts_a_dotted_name
@@ -89,11 +89,10 @@ def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
         return False
     if lower.split("'")[0] in FUNCTION_WORDS or _letters([lower]).removesuffix("s") in _letters(others):
         return True
-    # A name in lower case is known by being far commoner with a capital.
-    extra = band(word) - ordinary_band(word)
-    # An unknown first word is one too, if a name would take its place.
+    # An unknown first word is a name, if a name would take its place.
     for_a_name = not band(word) and any(band(other) and not ordinary_band(other) for other in others)
-    is_name = (not opens_sentence or extra > 0 or for_a_name) if word[0].isupper() else extra >= RARE
+    may_be_one = not opens_sentence or band(word) > ordinary_band(word) or for_a_name
+    is_name = may_be_one if word[0].isupper() else is_a_name(word)
     if (ordinary_band(word) >= COMMON or lower in PARTED) and not is_name:
         return True
     if any(shared_base(lower, other) for other in others):

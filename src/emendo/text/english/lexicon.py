@@ -36,6 +36,11 @@ def ordinary_band(word: str) -> int:
     return _bands().get(word.lower().removesuffix("'s"), 0)
 
 
+def is_a_name(word: str) -> bool:
+    """Whether a word is far commoner with a capital."""
+    return band(word) - ordinary_band(word) >= RARE
+
+
 def is_likelier_a_slip(word: str, meant: str) -> bool:
     """Even clean text has slips, so a rare word is suspect beside one that is hundreds of times commoner."""
     return not band(word) or band(word) < min(RARE, band(meant) - 8)

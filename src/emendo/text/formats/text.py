@@ -6,18 +6,23 @@ from itertools import pairwise
 
 from emendo.text.english.hyphens import joint
 from emendo.text.english.words import FUNCTION_WORDS
+from emendo.text.formats.prose import FINAL_MARK
 from emendo.text.passages import Passage, Piece, verbatim
 
+SURE_BULLETS = "-*•◦▪‣"
+# A list's letter stays among the words, since it may be an initial, as in "E. coli".
+LETTERED = re.compile(r"\(?(?:(?P<first>[Aai])|[A-Za-z]|[ivx]{2,4})[.)][ \t]")
 # A line's margin, as in quoted mail or a comment; its bullet; and its words.
 LINE = re.compile(
     r"(?P<margin>(?:[^\S\r\n]*+(?:>|(?:#++|//++)(?!\S)))*+)"
-    r"(?:[^\S\r\n]*+(?P<bullet>[-*•–]|\d{1,2}[.)])(?=[ \t]))?[^\S\r\n]*(?P<words>[^\r\n]*)"
+    rf"(?:[^\S\r\n]*+(?P<bullet>[{SURE_BULLETS}–]|\d{{1,2}}[.)])(?=[ \t]))?[^\S\r\n]*(?P<words>[^\r\n]*)"
 )
-HEAD, TAIL = re.compile(r"([^\W\d_]{1,30})([-‐\xad])$"), re.compile(r"[^\W\d_]+")
+HEAD, TAIL = re.compile(r"([^\W\d_]+)([-‐\xad])$"), re.compile(r"[^\W\d_]+")
 LINE_END = re.compile(r"\r*\n|\r")
 PLAIN_STOP = re.compile(r" [a-z]{4,}[.!?]$")
 # Past this many characters a paragraph is handed on at the next plain stop, so that long files stream.
 LONG = 5000
+LONGEST_VERSE, LONGEST_WORD = 120, 30
 
 
 def passages(document: str) -> Iterator[Passage]:
@@ -27,7 +32,7 @@ def passages(document: str) -> Iterator[Passage]:
         words = line["words"].rstrip()
         width = max(width, len(words))
         if paragraph and (not words or _ends(paragraph, line) or _stands_alone(previous, words, width)):
-            yield Passage(list(_pieces(paragraph)), fragment=_is_fragment(paragraph[0]))
+            yield Passage(list(_pieces(paragraph)), fragment=_is_fragment(paragraph, bool(words)))
             paragraph, width = [], len(words)
         if previous := words:
             paragraph.append(line)
@@ -47,16 +52,25 @@ def _lines(document: str) -> Iterator[re.Match[str]]:
 def _ends(paragraph: list[re.Match[str]], following: re.Match[str]) -> bool:
     """Whether another margin or a bullet starts a new paragraph, or this one is long enough."""
     first, last, bullet = paragraph[0], paragraph[-1]["words"].rstrip(), following["bullet"]
-    # "12. " after an unfinished line is a wrapped number, not a list.
-    listed = bullet and (first["bullet"] or not last[-1].isalpha() or bullet in "-*•")
+    if letter := LETTERED.match(following["words"]):
+        listed = _is_an_item(first) or (letter["first"] and not last[-1].isalpha())
+    else:  # "12. " after an unfinished line is a wrapped number, not a list.
+        listed = bullet and (_is_an_item(first) or not last[-1].isalpha() or bullet in SURE_BULLETS)
     full = paragraph[-1].end() - first.start() > LONG and PLAIN_STOP.search(last)
     return bool(listed or full) or following["margin"].split() != first["margin"].split()
 
 
-def _is_fragment(first: re.Match[str]) -> bool:
-    """A list item or a heading is one, and a quotation may start in the middle of a sentence."""
-    margin = first["margin"]
-    return bool(first["bullet"] or "#" in margin or (margin and not first["words"][0].isupper()))
+def _is_an_item(line: re.Match[str]) -> bool:
+    return bool(line["bullet"] or LETTERED.match(line["words"]))
+
+
+def _is_fragment(paragraph: list[re.Match[str]], more_follows: bool) -> bool:
+    """List items, quotations, titles and lines of verse need not be sentences."""
+    first, last = paragraph[0], paragraph[-1]["words"].rstrip()
+    marked = _is_an_item(first) or bool(first["margin"])
+    if FINAL_MARK.search(last[-8:]):
+        return marked and not first["words"][0].isupper()
+    return marked or (more_follows and sum(len(line["words"]) for line in paragraph) <= LONGEST_VERSE)
 
 
 def _pieces(paragraph: list[re.Match[str]]) -> Iterator[Piece]:
@@ -64,7 +78,7 @@ def _pieces(paragraph: list[re.Match[str]]) -> Iterator[Piece]:
     document, start = paragraph[0].string, paragraph[0].start("words")
     for line, following in pairwise(paragraph):
         end = _end(line)
-        head = HEAD.search(document, max(line.start(), end - 31), end)
+        head = HEAD.search(document, max(line.start(), end - LONGEST_WORD), end)
         if head and not following["bullet"] and (tail := TAIL.match(following["words"])):
             reading = "" if head[2] == "\xad" else joint(head[1], tail[0])
             gap = Piece(head.start(2), following.start("words"), reading, editable=False)
