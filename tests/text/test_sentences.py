@@ -28,6 +28,7 @@ from emendo.text.tokenized import detokenize
         ("See (https://a.example/b_c), or a.txt now.", ["See (example.com), or example.com now."]),
         ("A long-\nterm conver-\r\n  sation, or dia\xad\nlogue.", ["A long-term conversation, or dialogue."]),
         ("Both pre-\nand post-war anti-\nFrench views.", ["Both pre- and post-war anti-French views."]),
+        ("A black-\nand-white film.", ["A black-and-white film."]),
         ("Jo wrote:\n> We are\n> late.\n>\n> > Where\n> > now?", ["Jo wrote:", "We are late.", "Where now?"]),
         ("# This is a\n# comment.\n// So is\n// this.", ["This is a comment.", "So is this."]),
         ("It´s _very well_ lit, ﬁne and up‑to‐date.", ["It's very well lit, fine and up-to-date."]),

@@ -10,7 +10,7 @@ WORD = regex.compile(r"\w+(?:'\w+)*")
 # Addresses, numbers with their signs and units, identifiers, "T.V.", "name(s)", and symbols such as "<s>".
 PROTECTED = regex.compile(
     rf"{regex.escape(STAND_IN)}|(?<!\w)[-+−]?\w*\p{{N}}\w*(?:[-–.,:/]\w*\p{{N}}\w*)*%?|\b\p{{Ll}}{{1,20}}\p{{Lu}}\w*"
-    r"|\b\p{L}++[(\[]\p{Ll}{1,4}[)\]]\p{L}*|(?<!\S)[(\[]\p{L}{1,5}[)\]]\p{Ll}+"
+    r"|\b\p{L}++[(\[]\p{Ll}{1,4}[)\]]\p{L}*|(?<!\S)[(\[](?:\p{Ll}{1,5}|\p{Lu})[)\]]\p{Ll}+"
     rf"|\b(?:\p{{Lu}}\.)+\p{{Lu}}\b|<[^\s<>]{{1,20}}>|\[[A-Z]+\]|[\p{{S}}#%*@\\_{{}}\[\]{UNSEEN}]"
 )
 UNTIDY = regex.compile(r"[^\S ]|  |(\W)\1{3}")

@@ -4,7 +4,7 @@ import regex
 from rapidfuzz.distance import OSA, Prefix
 
 from emendo.text.english.abbreviations import runs_on
-from emendo.text.english.dialects import are_variants
+from emendo.text.english.dialects import are_variants, loses_its_suffix
 from emendo.text.english.inflection import analyses, shared_base
 from emendo.text.english.language import in_foreign_clause
 from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, is_a_name, ordinary_band
@@ -108,7 +108,7 @@ def _uncommon_may_go(word: str, others: list[str]) -> bool:
     """The likelier a word is to be real, the closer its replacement must be."""
     if ordinary_band(word) >= RARE:  # It is no slip, so it may only be confused or take another ending.
         return any(_is_close(word, other, 2) for other in others)
-    if any(drops_a_word(word, other) for other in others):
+    if any(drops_a_word(word, other) for other in others) or loses_its_suffix(word, others):
         return False
     if STRETCHED.search(word):  # As "sooo" is, which is no slip for "soon".
         return any(REPEATED.sub(r"\1", word) == REPEATED.sub(r"\1", other) for other in others)

@@ -15,7 +15,8 @@ BROKEN = regex.compile(r"(?<![\w'-])(\p{L}{2,})- (\p{Ll}+)(?![\w-])")
 
 def joint(head: str, tail: str) -> str:
     """What belongs between the letters on either side of a hyphen that ends a line."""
-    if len(head) > 1 and tail.islower() and (band(head + tail) >= RARE or band(tail) < RARE):
+    rest = tail.removesuffix("-")
+    if len(head) > 1 and rest.islower() and (band(head + rest) >= RARE or band(rest) < RARE):
         return ""
     return "- " if tail in CONJUNCTIONS | {"to"} else "-"  # As in "pre- and post-war".
 

@@ -17,7 +17,7 @@ LINE = re.compile(
     r"(?P<margin>(?:[^\S\r\n]*+(?:>|(?:#++|//++)(?!\S)))*+)"
     rf"(?:[^\S\r\n]*+(?P<bullet>[{SURE_BULLETS}–]|\d{{1,2}}[.)])(?=[ \t]))?[^\S\r\n]*(?P<words>[^\r\n]*)"
 )
-HEAD, TAIL = re.compile(r"([^\W\d_]+)([-‐\xad])$"), re.compile(r"[^\W\d_]+")
+HEAD, TAIL = re.compile(r"([^\W\d_]+)([-‐\xad])$"), re.compile(r"[^\W\d_]+-?")
 LINE_END = re.compile(r"\r*\n|\r")
 PLAIN_STOP = re.compile(r" [a-z]{4,}[.!?]$")
 # Past this many characters a paragraph is handed on at the next plain stop, so that long files stream.
