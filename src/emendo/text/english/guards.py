@@ -9,6 +9,7 @@ from emendo.text.english.inflection import analyses, shared_base
 from emendo.text.english.language import in_foreign_clause
 from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, is_a_name, ordinary_band
 from emendo.text.english.literals import alters_a_citation, respells_a_part
+from emendo.text.english.names import respells_a_person
 from emendo.text.english.slips import PARTED
 from emendo.text.english.spacing import parts_a_dotted_name
 from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PREFIXES
@@ -19,17 +20,20 @@ from emendo.text.view import STAND_IN
 FOREIGN_WORD = regex.compile(r"\b[a-zA-Z']*(?![a-zA-Z])[\p{L}\p{M}][\w']*")
 LOWER_CASE = regex.compile(r" ?\p{Ll}")
 NEGATED = regex.compile(r"n'?t$(?<=n't|(?:do|does|did|is|are|was|were|has|have|ca|wo|ould)nt)")
+NO_ONE = regex.compile(r"(?i)\b(?:nobody|no one|nothing|(?:neither|none) of \w+) $")
+NEGATING = regex.compile(r"^(?:un|i[lmnr]|dis)")
 PREFIX = regex.compile(r"^(?:\L<prefixes>|post|in|over|under)", prefixes=PREFIXES)
 STRETCHED, REPEATED = regex.compile(r"(.)\1\1"), regex.compile(r"(.)\1+")
 # The word before a stand-in depends on what it stands for: "in a.py", but "on localhost".
 LEAD_IN = regex.compile(rf"""(?<![\w-])(?:an?|the|in|on|at) (?=["'(]?{regex.escape(STAND_IN)})""")
+HARMS = parts_a_dotted_name, respells_a_part, respells_a_person, alters_a_citation
 
 
 def keeps_meaning(source: str, change: Change) -> bool:
     start, end, replacement = change
     if touches(FOREIGN_WORD, source, change) or FOREIGN_WORD.search(replacement):
         return False
-    if any(harms(source, change) for harms in (parts_a_dotted_name, respells_a_part, alters_a_citation)):
+    if any(harms(source, change) for harms in HARMS):
         return False
     old, new = WORD.findall(source[start:end]), WORD.findall(replacement)
     lost = [word for word in old if word not in new]
@@ -65,12 +69,12 @@ def _letters(words: list[str]) -> str:
 
 
 def _mends_a_negation(before: str, lost: list[str], gained: list[str]) -> bool:
-    if len(lost) != 1 or len(gained) != 1:
-        return False
     if _is_negative(gained):  # It was there already, if misspelt.
-        return band(lost[0]) < RARE and _respells(lost[0].lower(), gained[0].lower(), 3)
-    # "Any" mends the double negative of "I don't have no time".
-    return gained[0].startswith("any") and _is_negative(WORD.findall(before)[-4:])
+        alone = len(lost) == len(gained) == 1
+        return alone and band(lost[0]) < RARE and _respells(lost[0].lower(), gained[0].lower(), 3)
+    # The double negatives of "I don't have no time" and "Nobody don't know".
+    with_any = any(word.startswith("any") for word in gained) and _is_negative(WORD.findall(before)[-4:])
+    return with_any or bool(NO_ONE.search(before) and any(map(NEGATED.search, lost)))
 
 
 def _is_negative(words: list[str]) -> bool:
@@ -90,7 +94,7 @@ def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
     if lower.split("'")[0] in FUNCTION_WORDS or _letters([lower]).removesuffix("s") in _letters(others):
         return True
     # An unknown first word is a name, if a name would take its place.
-    for_a_name = not band(word) and any(band(other) and not ordinary_band(other) for other in others)
+    for_a_name = not band(word) and any(map(is_a_name, others))
     may_be_one = not opens_sentence or band(word) > ordinary_band(word) or for_a_name
     is_name = may_be_one if word[0].isupper() else is_a_name(word)
     if (ordinary_band(word) >= COMMON or lower in PARTED) and not is_name:
@@ -113,7 +117,7 @@ def _uncommon_may_go(word: str, others: list[str]) -> bool:
     if STRETCHED.search(word):  # As "sooo" is, which is no slip for "soon".
         return any(REPEATED.sub(r"\1", word) == REPEATED.sub(r"\1", other) for other in others)
     if _is_derived(word):
-        return any(OSA.distance(word, other) == 1 for other in others)
+        return any(OSA.distance(word, other) == 1 or _negates_alike(word, other) for other in others)
     respelt = [other for other in [*others, "".join(others)] if _respells(word, other, 2)]
     seen = any(ordinary_band(base) for base, form in analyses(word).items() if form != "degree")
     return any(not seen or _is_close(word, other, 1) for other in respelt)
@@ -121,6 +125,11 @@ def _uncommon_may_go(word: str, others: list[str]) -> bool:
 
 def _is_close(word: str, other: str, slips: int) -> bool:
     return OSA.distance(word, other) <= slips or Prefix.similarity(word, other) > 3
+
+
+def _negates_alike(word: str, other: str) -> bool:
+    """As "unpossible" and "impossible" do."""
+    return NEGATING.sub("-", word) == NEGATING.sub("-", other)
 
 
 def _is_derived(word: str) -> bool:

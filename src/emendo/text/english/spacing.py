@@ -6,17 +6,13 @@ import regex
 
 from emendo.text.english.lexicon import COMMON, band, ordinary_band
 from emendo.text.english.slips import PLAIN
-from emendo.text.english.words import AUXILIARIES, FUNCTION_WORDS, SUBJECTS, word_set
+from emendo.text.english.words import AUXILIARIES, OPENERS, SUBJECTS
 from emendo.text.passages import Change, Scored
 
 # The word before a mark, the mark, the word after it, and the next.
 JOINED = regex.compile(r"(?<![\w.,])([a-z]{2,})([.?!](?=[A-Z])|[,;])([A-Za-z]+)(?='[a-z]|,? (\w+)|\.?$)")
 DOTTED = regex.compile(r"(?<=[a-z]\.)[A-Z]\w*(?= (\w+)|)")
 STRAY = regex.compile(r"(?<=[a-z]{2}) ,(?= [A-Za-z])|(?<= )\( (?=[A-Za-z]{2}[^()]*\w\))")
-OPENERS = (FUNCTION_WORDS - {"any"}) | word_set(
-    """however also then now first second finally last next moreover furthermore therefore thus nowadays
-    instead sometimes today many most one people how why when where please maybe actually"""
-)
 
 
 def spacing(sentence: str) -> Iterator[Scored]:

@@ -30,6 +30,12 @@ DO = word_set("do does did")
 AUXILIARIES = MODALS | BE | HAVE | DO
 FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | PRONOUNS | CONJUNCTIONS | AUXILIARIES
 
+# What a sentence often starts with.
+OPENERS = (FUNCTION_WORDS - {"any"}) | word_set(
+    """however also then now first second finally last next moreover furthermore therefore thus nowadays
+    instead sometimes today many most one people how why when where please maybe actually perhaps anyway
+    overall indeed later often hello okay sorry thanks yes"""
+)
 FREQUENCY_ADVERBS = word_set("always usually often sometimes never also really")
 NEGATIONS = word_set("not no never none nothing nobody nowhere neither nor cannot without")
 # "One" is left out: it is as often an article or a pronoun.

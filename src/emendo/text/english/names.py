@@ -1,0 +1,39 @@
+"""An unknown first word, whose capital does not say whether it is a name or a slip."""
+
+import regex
+from rapidfuzz.distance import OSA
+
+from emendo.text.english.inflection import analyses, verb_odds
+from emendo.text.english.lexicon import COMMON, band, ordinary_band
+from emendo.text.english.slips import PARTED
+from emendo.text.english.words import AUXILIARIES, FUNCTION_WORDS, OPENERS
+from emendo.text.guards import WORD
+from emendo.text.passages import Change
+
+FIRST_WORDS = regex.compile(r"\W*+(?P<first>[A-Z][a-z]+)(?:,| (?P<second>[a-z]+))")
+# Few names that are longer lie so near a word, and few slips are of words that are commoner.
+LONGEST_LOOKALIKE, EVERYDAY = 7, COMMON + 6
+
+
+def respells_a_person(source: str, change: Change) -> bool:
+    """Whether a change is to an unknown word in a name's place, as in "Coffey is" or "Desiree, call me"."""
+    words = FIRST_WORDS.match(source)
+    if not words or band(name := words["first"]) or change.start >= words.end("first"):
+        return False
+    if words["second"] and not _may_follow_a_name(words["second"]):
+        return False
+    result = source[: change.start] + change.replacement + source[change.end :]
+    new = "".join(WORD.findall(result)[:1]).lower()
+    if name in result or name.lower() in PARTED or _often_opens(new):
+        return False
+    return len(name) <= LONGEST_LOOKALIKE or OSA.distance(name.lower(), new) > len(name) // 4
+
+
+def _often_opens(word: str) -> bool:
+    return word.split("'")[0] in OPENERS or word.endswith(("ly", "ing")) or ordinary_band(word) >= EVERYDAY
+
+
+def _may_follow_a_name(word: str) -> bool:
+    if word in FUNCTION_WORDS:
+        return word == "and" or word in AUXILIARIES - {"are", "were"}
+    return any(form == "past" or verb_odds(base) >= 0 for base, form in analyses(word).items() if band(base))
