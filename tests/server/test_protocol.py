@@ -95,6 +95,14 @@ def test_markup_is_counted_but_not_read(server):
     assert matches[0]["sentence"] == FAULTY
 
 
+def test_wrapped_and_quoted_text_reads_as_it_does_in_a_file(server):
+    text = "> Our long-\n> term plan needs more infor-\n> mations about the costs."
+    (match,) = server.matches(text=text)
+    start, (replacement,) = match["offset"], match["replacements"]
+    corrected = text[:start] + replacement["value"] + text[start + match["length"] :]
+    assert corrected == text.replace("mations", "mation")
+
+
 def test_what_markup_stands_for_is_never_edited(server):
     items = {"text": "She "}, {"markup": "\\verb", "interpretAs": "go"}, {"text": " to school every day."}
     assert server.matches(data=annotated(*items)) == []

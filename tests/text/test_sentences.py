@@ -30,6 +30,7 @@ from emendo.text.tokenized import detokenize
         ("Both pre-\nand post-war anti-\nFrench views.", ["Both pre- and post-war anti-French views."]),
         ("A black-\nand-white film.", ["A black-and-white film."]),
         ("Jo wrote:\n> We are\n> late.\n>\n> > Where\n> > now?", ["Jo wrote:", "We are late.", "Where now?"]),
+        ("> It was a\nlong\n> day.\nYes.", ["It was a long day.", "Yes."]),
         ("# This is a\n# comment.\n// So is\n// this.", ["This is a comment.", "So is this."]),
         ("It´s _very well_ lit, ﬁne and up‑to‐date.", ["It's very well lit, fine and up-to-date."]),
         ("Set _size, type_.x and __init__ by `m`.", ["Set example.com, example.com and example.com by `m`."]),

@@ -94,7 +94,7 @@ class Passage:
         """Whether a change to a word that lies in two pieces is to its letters, and leaves some in each."""
         start, end, new = change.narrowed(self.text)
         old, parts = self.text[start:end], list(self.between(change.start, change.end))
-        kept = all(part.editable and (new or part.text != old) for part in parts)
+        kept = all(part.editable and (new or old not in part.text.split()) for part in parts)
         return kept and (old + new).isalpha()
 
     def _home(self, change: Change) -> int | None:

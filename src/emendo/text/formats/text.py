@@ -57,7 +57,9 @@ def _ends(paragraph: list[re.Match[str]], following: re.Match[str]) -> bool:
     else:  # "12. " after an unfinished line is a wrapped number, not a list.
         listed = bullet and (_is_an_item(first) or not last[-1].isalpha() or bullet in SURE_BULLETS)
     full = paragraph[-1].end() - first.start() > LONG and PLAIN_STOP.search(last)
-    return bool(listed or full) or following["margin"].split() != first["margin"].split()
+    # A mail program that wraps a quoted line may leave the rest of it with no margin.
+    strays = not following["margin"] and following["words"][0].islower()
+    return bool(listed or full) or not (strays or following["margin"].split() == first["margin"].split())
 
 
 def _is_an_item(line: re.Match[str]) -> bool:
