@@ -20,6 +20,15 @@ READINGS = [
     ("markdown", "Press <kbd>the key</kbd> ~~soon~~ now.<br>Go", ["Press X now.", "Go"]),
     ("markdown", '<p align="center">A <b>fast</b>\ntool</p>', ["A fast tool"]),
     ("markdown", '!!! note "A title"\n    The body.', ["The body."]),
+    ("markdown", "It works [see @li, p. 3], as in [2, 5] and [@wu].", ["It works, as in X and X."]),
+    ("markdown", "Term\n:   Its *sense*.\n: Another.", ["Term", "Its sense.", "Another."]),
+    ("markdown", "It runs as fast  \nas it can.\\\nand so on", ["It runs as fast as it can.", "and so on"]),
+    (
+        "html",
+        "<p>We went to the<br> <b>old</b> town<br>It was late<br><br>so",
+        ["We went to the old town", "It was late", "so"],
+    ),
+    ("html", "<p>eggs<br>milk and some tea<br></p><p>flour", ["eggs", "milk and some tea", "flour"]),
     ("markdown", "| a b | c |\n|--|--|\n| d | `e` |", ["a b", "c", "d"]),
     (
         "html",

@@ -20,6 +20,7 @@ from emendo.text.tokenized import detokenize
         ("You must\n\n(i) pay; and\n(ii) leave.\n◦ now", ["You must", "(i) pay; and", "(ii) leave.", "now"]),
         ("It is a germ,\nE. coli, that we study.", ["It is a germ, E. coli, that we study."]),
         ("It is the same in case\n(b) as in the first.", ["It is the same in case (b) as in the first."]),
+        ("We won :tada: at 10:30:15 :+1:", ["We won at 10:30:15"]),
         ("Fill in _____ gap.", ["Fill in _____ gap."]),
         ("Ask the asst. manager. it is approx. 5 km.", ["Ask the asst. manager.", "it is approx. 5 km."]),
         ("It is a torch.Tensor of ones. Use it.", ["It is a torch.Tensor of ones.", "Use it."]),

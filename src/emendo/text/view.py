@@ -25,13 +25,14 @@ ADDRESS = regex.compile(
 APOSTROPHE = regex.compile(r"(?<=[A-Za-z])[´`ʼ′](?=(?i:[dmst]|ll|re|ve|clock)\b)")
 MARKS = STRAIGHT | str.maketrans("‐‑", "--")
 EMPHASIS = regex.compile(r"""(?<![^\s("'])_(\p{L}[^_]{0,200}(?<=[\p{L}.,!?]))_(?!\w|\.\w)""")
+EMOJI_NAME = regex.compile(r"(?<!\S):[a-z+][a-z\d_]{1,40}:(?![\w`])")
 LAYOUT = regex.compile(r"\s*[^\S \xa0]\s*")
 
 
 class View(Passage):
     def __init__(self, prose: str) -> None:
         self.prose = prose
-        straight = EMPHASIS.sub("\u200b\\1\u200b", _straightened(prose))  # One character for one.
+        straight = _without_marks(_straightened(prose))
         pieces: list[Piece] = []
         position = 0
         for match in IRREGULAR.finditer(straight):
@@ -78,6 +79,11 @@ class View(Passage):
 
 def _straightened(text: str) -> str:
     return APOSTROPHE.sub("'", text.translate(MARKS))
+
+
+def _without_marks(text: str) -> str:
+    """Each character of an emoji's name, and each mark of emphasis, becomes one that is not seen."""
+    return EMPHASIS.sub("\u200b\\1\u200b", EMOJI_NAME.sub(lambda name: "\u200b" * len(name[0]), text))
 
 
 def _words(text: str) -> list[str]:

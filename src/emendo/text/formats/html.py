@@ -75,10 +75,11 @@ class _Reader(HTMLParser):
             role = Role.WORD if role in (Role.INLINE, Role.WORD) else Role.DISPLAY
         if tag in SELF_ENDING and self._prose.innermost == tag:
             self._prose.close(tag, start)
+        end = start + len(self.get_starttag_text() or "")
         if tag == "br":
-            self._prose.cut()
+            self._prose.line_break(start, end)
         elif tag in VOID:
-            self._prose.empty(role, start, start + len(self.get_starttag_text() or ""))
+            self._prose.empty(role, start, end)
         else:
             self._prose.open(tag, role, start)
 

@@ -9,6 +9,7 @@ import pyromark
 from pyromark import Options
 
 from emendo.text.formats import html
+from emendo.text.formats.citations import is_a_noun
 from emendo.text.formats.markup import MarkupPassage, Site
 from emendo.text.formats.prose import Prose, Role
 from emendo.text.passages import Passage
@@ -40,6 +41,9 @@ FRONT_MATTER = re.compile(
 )
 # A line that opens an admonition, a tab or an include in MkDocs, MyST or Docusaurus.
 DIRECTIVE = re.compile(r"(?<![^\r\n])(?:!!!|\?\?\?\+?|:::+|===(?= \")|--8<--)[^\r\n]*")
+DEFINITION = re.compile(r"(?<![^\r\n]):[ \t]+")
+# By numbers, or by Pandoc's keys: "[2, 5]" and "[see @li2019, p. 3]".
+CITATION = re.compile(r"\[(?:[\d, –-]+|(?=[^\]]*(?<!\w)@\w)[^\]]+)\]")
 # The inside of what is nearly a tag, a link's target or its definition.
 NEARLY_MARKUP = re.compile(rf"(?:<[^\s>][^>]*|(?:{re.escape(STAND_IN)}|\])\([^)]*)\Z")
 NEARLY_DEFINITION = re.compile(r"^[ \t>]*\[[^\]]+\]:[^\n]*\Z", re.M)
@@ -87,7 +91,8 @@ class _Reader:
                 name, details = _unpack(value)
                 # The text of any other link is its target too.
                 is_target = name == "Link" and not details["link_type"].startswith(("Inline", "Reference"))
-                self.prose.open(name, Role.WORD if is_target else ROLES.get(name, Role.BLOCK), start)
+                role = self._role_of_target(start) if is_target else ROLES.get(name, Role.BLOCK)
+                self.prose.open(name, role, start)
                 return
             case "End":
                 self._html_block()
@@ -98,7 +103,9 @@ class _Reader:
                 self._text(value, start, end)
             case "SoftBreak":
                 self._soft_break(start, end)
-            case "HardBreak" | "Rule":
+            case "HardBreak":
+                self.prose.line_break(start, end)
+            case "Rule":
                 self.prose.cut()
             case "Code" | "InlineMath":
                 self.prose.stand_in(start, end)
@@ -112,6 +119,10 @@ class _Reader:
                 self._html_lines.append((start, end))
         self._done = max(self._done, end)
 
+    def _role_of_target(self, start: int) -> Role:
+        aside = CITATION.match(self.document, start) and not is_a_noun(self.document, start)
+        return Role.SILENT if aside else Role.WORD
+
     def _text(self, text: str, start: int, end: int) -> None:
         document, prose = self.document, self.prose
         if start > self._done and document[start - 1] == "\\":
@@ -121,6 +132,9 @@ class _Reader:
         elif prose.innermost != "CodeBlock" and (directive := DIRECTIVE.match(document, start)):
             prose.cut()
             self._done = directive.end()
+        elif prose.innermost != "CodeBlock" and (mark := DEFINITION.match(document, start, end)):
+            prose.cut()
+            prose.words(mark.end(), end)
         elif document[start:end] == text:
             prose.words(start, end)
         else:

@@ -13,6 +13,7 @@ from emendo.text.view import STAND_IN
 
 SWITCH = re.compile(r"[\s%-]*emendo[\s:-]+(?:(?P<off>off|disable)|on|enable)(?![\w-])", re.IGNORECASE)
 FINAL_MARK = re.compile(r"""[.!?…]["'”’)\]]*$""")
+UNFINISHED = re.compile(r"\S\s+\S+\s+\S*[\w,]\s*$")
 GAP_CLOSER = re.compile(r"[\s.,;:!?)]")
 # A line of so few words with no final mark is a title, a label or a signature.
 LONGEST_LABEL = 7
@@ -46,6 +47,8 @@ BREAKING = {Role.BLOCK, Role.FRAGMENT, Role.LIST, Role.DISPLAY}
 class _Draft:
     pieces: list[Piece] = field(default_factory=list)
     fragment: bool = False
+    line_before: tuple[_Draft, Piece] | None = None
+    """An unfinished line, and the break after it, until it is known whether its sentence goes on."""
 
 
 class _Element(NamedTuple):
@@ -128,6 +131,7 @@ class Prose:
         self.close("", end)
 
     def end_paragraph(self) -> None:
+        self._draft.line_before = None
         if self._draft.pieces:
             self._previous, self._draft = self._draft, _Draft()
 
@@ -137,6 +141,13 @@ class Prose:
             self._draft.fragment = True
             self.end_paragraph()
             self._draft.fragment = True
+
+    def line_break(self, start: int, end: int) -> None:
+        """It ends the passage, unless a line of several words stops short and the next is in lower case."""
+        line = self._draft
+        self.cut()
+        if line is not self._draft and UNFINISHED.search("".join(map(self._read, line.pieces[-20:]))[-100:]):
+            self._draft.line_before = line, Piece(start, end, " ", editable=False)
 
     def passages(self, kind: type[MarkupPassage]) -> Iterator[Passage]:
         text = ""
@@ -166,9 +177,14 @@ class Prose:
         if self._off or element.hidden:
             return False
         if not draft.pieces and not (self._drafts and self._drafts[-1] is draft):
-            if not (piece.text or self.document[piece.start : piece.end]).strip():
+            if not (text := (piece.text or self.document[piece.start : piece.end]).strip()):
                 return False
-            self._drafts.append(draft)
+            if draft.line_before and text[0].islower() and text != STAND_IN:
+                draft, gap = draft.line_before
+                draft.pieces.append(gap)
+                self._draft = draft
+            else:
+                self._drafts.append(draft)
         draft.pieces.append(piece)
         draft.fragment |= element.fragment
         return True

@@ -84,7 +84,7 @@ class Paragraphs:
         elif span.role:
             self.prose.empty(span.role, start, end)
         elif span.text == "\n":
-            self.prose.cut()
+            self.prose.line_break(start, end)
         else:
             self.prose.fixed(start, end, span.text)
 

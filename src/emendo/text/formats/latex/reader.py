@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from pylatexenc.latex2text import LatexNodes2Text  # type: ignore[import-untyped]
 
-from emendo.text.english.words import FUNCTION_WORDS
+from emendo.text.formats.citations import is_a_noun
 from emendo.text.formats.latex import commands
 from emendo.text.formats.latex.tokens import Token, partners, tokenize
 from emendo.text.formats.prose import Prose, Role
@@ -14,9 +14,6 @@ from emendo.text.view import STAND_IN
 SIGNS = {"~": " ", "``": '"', "''": '"', "`": "'", "--": "–", "---": "—"}
 # The white space and the word that come next in a paragraph.
 NEXT_WORD = re.compile(r"\s*\w*")
-# After one of these words, or at the start of a clause, a citation is a noun: "as shown in [3]".
-BEFORE_NOUN = FUNCTION_WORDS - {"it", "them", "this", "do", "does", "did"} | {"see", "following", "cf", ""}
-LAST_WORD = re.compile(r"(?:(\w+)|[.,;:(]|\A|\n\s*\n)[\s~]*\Z")
 LAST_MARK = re.compile(r"([.,;])(?:[\s}]|\\[,;!\\]|\\(?:label|end)\{[^{}]*\}|\\nonumber)*\Z")
 ACCENTED = re.compile(r"[ \t]*[a-zA-Z]")
 LINE_REST = re.compile(r"[ \t]*(?:[%\r\n]|\Z)")
@@ -135,10 +132,7 @@ class Reader:
 
     def _citation(self, name: str, start: int) -> None:
         end = self._skip_arguments(1)
-        before = LAST_WORD.search(self.document[max(start - 40, 0) : start])
-        if name in commands.NAMING_CITATIONS or (
-            name == "cite" and before and (before[1] or "").lower() in BEFORE_NOUN
-        ):
+        if name in commands.NAMING_CITATIONS or (name == "cite" and is_a_noun(self.document, start)):
             self.prose.stand_in(start, end)
             self._hold_next_word()
         else:
