@@ -21,6 +21,11 @@ from emendo.text.tokenized import detokenize
         ("It is a germ,\nE. coli, that we study.", ["It is a germ, E. coli, that we study."]),
         ("It is the same in case\n(b) as in the first.", ["It is the same in case (b) as in the first."]),
         ("We won :tada: at 10:30:15 :+1:", ["We won at 10:30:15"]),
+        (
+            "Use a_b[0] (or c_d('e')), as at x.org/f_(g).",
+            ["Use example.com (or example.com), as at example.com."],
+        ),
+        ("Call do_it(a, b) now.", ["Call example.com(a, b) now."]),
         ("Fill in _____ gap.", ["Fill in _____ gap."]),
         ("Ask the asst. manager. it is approx. 5 km.", ["Ask the asst. manager.", "it is approx. 5 km."]),
         ("It is a torch.Tensor of ones. Use it.", ["It is a torch.Tensor of ones.", "Use it."]),

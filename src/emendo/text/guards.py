@@ -9,8 +9,8 @@ from emendo.text.view import STAND_IN, UNSEEN
 WORD = regex.compile(r"\w+(?:'\w+)*")
 # Addresses, numbers with their signs and units, identifiers, "T.V.", "name(s)", and symbols such as "<s>".
 PROTECTED = regex.compile(
-    rf"{regex.escape(STAND_IN)}|(?<!\w)[-+−]?\w*\p{{N}}\w*(?:[-–.,:/]\w*\p{{N}}\w*)*%?|\b\p{{Ll}}{{1,20}}\p{{Lu}}\w*"
-    r"|\b\p{L}++[(\[]\p{Ll}{1,4}[)\]]\p{L}*|(?<!\S)[(\[](?:\p{Ll}{1,5}|\p{Lu})[)\]]\p{Ll}+"
+    rf"{regex.escape(STAND_IN)}[(\[]?|(?<!\w)[-+−]?\w*\p{{N}}\w*(?:[-–.,:/]\w*\p{{N}}\w*)*%?|\b\p{{Ll}}{{1,20}}\p{{Lu}}\w*"
+    r"|::|-{3,}|\b\p{L}++[(\[]\p{Ll}{1,4}[)\]]\p{L}*|(?<!\S)[(\[](?:\p{Ll}{1,5}|\p{Lu})[)\]]\p{Ll}+"
     rf"|\b(?:\p{{Lu}}\.)+\p{{Lu}}\b|<[^\s<>]{{1,20}}>|\[[A-Z]+\]|[\p{{S}}#%*@\\_{{}}\[\]{UNSEEN}]"
 )
 UNTIDY = regex.compile(r"[^\S ]|  |(\W)\1{3}")
@@ -35,6 +35,8 @@ def is_safe(source: str, change: Change) -> bool:
         return False
     if PROTECTED.search(replacement) or UNTIDY.search(replacement):
         return False
+    if start == len(source) and source.endswith(STAND_IN):
+        return False  # A final mark could be taken for part of the address.
     result = source[:start] + replacement + source[end:]
     if any(count(result) > count(source) for count in (_stutters, _unpaired)) or not result.strip():
         return False

@@ -40,7 +40,7 @@ class View(Passage):
                 piece = Piece(*match.span(), " " * any(map(str.isspace, match["gap"])), False)
             elif match["decomposed"]:
                 piece = Piece(*match.span(), normalize("NFKC", match["decomposed"]), False)
-            elif ADDRESS.search(word := match["odd"].rstrip(".,;:!?)]>\"'")) and word.strip("_"):
+            elif ADDRESS.search(word := _without_outer_marks(match["odd"])) and word.strip("_"):
                 piece = Piece(match.start("odd"), match.start("odd") + len(word), STAND_IN, False)
             else:
                 continue
@@ -75,6 +75,16 @@ class View(Passage):
         if not rest and self.prose.endswith(gaps[-1], start, end):
             end, replacement = end - len(gaps[-1]), replacement.removesuffix(gaps[-1])
         return Change(start, end, replacement)
+
+
+def _without_outer_marks(word: str) -> str:
+    """An address or a call keeps its own brackets, in pairs, or a model would drop the one that was left."""
+    inner = word.rstrip(".,;:!?)]>\"'")
+    for opening, closing in "()", "[]":
+        if (unclosed := inner.count(opening) - inner.count(closing)) > 0:
+            *closed, rest = word[len(inner) :].split(closing, unclosed)
+            inner = word.removesuffix(rest) if len(closed) == unclosed else inner.partition(opening)[0]
+    return inner
 
 
 def _straightened(text: str) -> str:

@@ -11,7 +11,7 @@ from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, is_a_n
 from emendo.text.english.literals import alters_a_citation, respells_a_part
 from emendo.text.english.names import respells_a_person
 from emendo.text.english.slips import PARTED
-from emendo.text.english.spacing import parts_a_dotted_name
+from emendo.text.english.spacing import parts_an_identifier
 from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PREFIXES
 from emendo.text.guards import PROTECTED, WORD, touches
 from emendo.text.passages import Change
@@ -26,7 +26,7 @@ PREFIX = regex.compile(r"^(?:\L<prefixes>|post|in|over|under)", prefixes=PREFIXE
 STRETCHED, REPEATED = regex.compile(r"(.)\1\1"), regex.compile(r"(.)\1+")
 # The word before a stand-in depends on what it stands for: "in a.py", but "on localhost".
 LEAD_IN = regex.compile(rf"""(?<![\w-])(?:an?|the|in|on|at) (?=["'(]?{regex.escape(STAND_IN)})""")
-HARMS = parts_a_dotted_name, respells_a_part, respells_a_person, alters_a_citation
+HARMS = parts_an_identifier, respells_a_part, respells_a_person, alters_a_citation
 
 
 def keeps_meaning(source: str, change: Change) -> bool:

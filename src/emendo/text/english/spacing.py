@@ -11,8 +11,9 @@ from emendo.text.passages import Change, Scored
 
 # The word before a mark, the mark, the word after it, and the next.
 JOINED = regex.compile(r"(?<![\w.,])([a-z]{2,})([.?!](?=[A-Z])|[,;])([A-Za-z]+)(?='[a-z]|,? (\w+)|\.?$)")
-DOTTED = regex.compile(r"(?<=[a-z]\.)[A-Z]\w*(?= (\w+)|)")
+DOTTED = regex.compile(r"(?<=[a-z]\.)[A-Za-z]\w*(?= (\w+)|)")
 STRAY = regex.compile(r"(?<=[a-z]{2}) ,(?= [A-Za-z])|(?<= )\( (?=[A-Za-z]{2}[^()]*\w\))")
+CAMEL_CASE = regex.compile(r"\b[A-Z][a-z]+[A-Z][a-z]")
 
 
 def spacing(sentence: str) -> Iterator[Scored]:
@@ -24,11 +25,14 @@ def spacing(sentence: str) -> Iterator[Scored]:
         yield Change(*stray.span(), stray[0].strip()), PLAIN
 
 
-def parts_a_dotted_name(source: str, change: Change) -> bool:
-    """Whether a change takes the dot of "torch.Tensor" for a full stop."""
+def parts_an_identifier(source: str, change: Change) -> bool:
+    """Whether a change takes "MultipleOf" for two words, or the dot of "torch.Tensor" for a full stop."""
+    if " " in change.replacement and CAMEL_CASE.match(source, change.start, change.end):
+        return True
     return any(
         change.start <= word.start() <= change.end
         and not _opens_a_clause(word[0], word[1] or "")
+        and not (word[0].islower() and ordinary_band(word[0]) >= COMMON)
         and band(word[0]) <= ordinary_band(word[0])  # A person or a place may open one too.
         for word in DOTTED.finditer(source)
     )
