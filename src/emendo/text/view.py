@@ -25,7 +25,7 @@ ADDRESS = regex.compile(
 APOSTROPHE = regex.compile(r"(?<=[A-Za-z])[´`ʼ′](?=(?i:[dmst]|ll|re|ve|clock)\b)")
 MARKS = STRAIGHT | str.maketrans("‐‑", "--")
 EMPHASIS = regex.compile(r"""(?<![^\s("'])_(\p{L}[^_]{0,200}(?<=[\p{L}.,!?]))_(?!\w|\.\w)""")
-EMOJI_NAME = regex.compile(r"(?<!\S):[a-z+][a-z\d_]{1,40}:(?![\w`])")
+TYPED_EMOJI = regex.compile(r"(?<!\S)(?::[a-z+][a-z\d_]{1,40}:|[:;]-?[()DP])(?![\w`])")
 LAYOUT = regex.compile(r"\s*[^\S \xa0]\s*")
 
 
@@ -41,7 +41,8 @@ class View(Passage):
             elif match["decomposed"]:
                 piece = Piece(*match.span(), normalize("NFKC", match["decomposed"]), False)
             elif ADDRESS.search(word := _without_outer_marks(match["odd"])) and word.strip("_"):
-                piece = Piece(match.start("odd"), match.start("odd") + len(word), STAND_IN, False)
+                start = match.start() if word.count(")") > word.count("(") else match.start("odd")
+                piece = Piece(start, match.start("odd") + len(word), STAND_IN, False)
             else:
                 continue
             pieces += Piece(position, piece.start, straight[position : piece.start]), piece
@@ -92,8 +93,8 @@ def _straightened(text: str) -> str:
 
 
 def _without_marks(text: str) -> str:
-    """Each character of an emoji's name, and each mark of emphasis, becomes one that is not seen."""
-    return EMPHASIS.sub("\u200b\\1\u200b", EMOJI_NAME.sub(lambda name: "\u200b" * len(name[0]), text))
+    """Each character of ":smile:" or ":)", and each mark of emphasis, becomes one that is not seen."""
+    return EMPHASIS.sub("\u200b\\1\u200b", TYPED_EMOJI.sub(lambda emoji: "\u200b" * len(emoji[0]), text))
 
 
 def _words(text: str) -> list[str]:
