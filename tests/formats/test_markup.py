@@ -133,6 +133,15 @@ def test_an_edit_that_would_harm_markup_or_misread_code_is_dropped(replacing, fo
     assert replacing(text, format, pattern, new).edits == []
 
 
+@pytest.mark.parametrize(
+    ("format", "code"), [("markdown", "`{}`"), ("html", "<code>{}</code>"), ("latex", r"\verb|{}|")]
+)
+def test_a_rare_word_that_is_also_code_is_jargon(replacing, format, code):
+    text = f"A semver range has a recieved date.\n\nRun {code.format('semver range')} first."
+    result = replacing(text, format, "semver|range|recieved", "other")
+    assert [edit.original for edit in result.edits] == ["range", "recieved"]
+
+
 LONG = "Some words that go on for long enough to be a sentence"
 
 

@@ -156,6 +156,8 @@ def test_maths_that_is_joined_to_a_word_keeps_its_article():
         ("He said, stop” to me.", 'He said, "stop" to me.', "He said, “stop” to me."),
         ("- buy some milk", "Buy some milk.", "- buy some milk"),
         ("b) buy some milk", "b) Buy some milk.", "b) buy some milk"),
+        ("- stdout", "stout", "- stdout"),
+        ("- Instalation", "Installation", "- Installation"),
         ("- go to english class", "Go to English class.", "- go to English class"),
         ("2. We love our Dog.", "We love our dog.", "2. We love our dog."),
         ("I need infor-\nmations.", "I need information.", "I need infor-\nmation."),

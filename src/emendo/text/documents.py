@@ -100,7 +100,9 @@ def _dresses_up(edit: Edit, text: str) -> bool:
     """Whether an edit only makes a heading or a list item look like a sentence."""
     if edit.end == len(text) and edit.replacement.endswith((".", "!", "?", ":", ",")):
         return True
-    if edit.category in ("noun-number", "determiner") and len(text.split()) <= LABEL_WORDS:
+    # A label that opens in lower case often opens with the name of a command or an option.
+    renames = edit.category == "spelling" and edit.start == 0 and edit.original.islower()
+    if (renames or edit.category in ("noun-number", "determiner")) and len(text.split()) <= LABEL_WORDS:
         return True
     needs_it = edit.original == "i" or (edit.original.islower() and is_a_name(edit.original))
     return edit.category == "capitalization" and not needs_it

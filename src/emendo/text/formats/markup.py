@@ -1,7 +1,7 @@
 """What may be written in prose that has markup in and around it, whatever the format."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
 from emendo.text.passages import Change, Passage, Piece
@@ -47,14 +47,17 @@ class MarkupPassage(Passage):
 
     reserved: ClassVar[frozenset[str]] = frozenset()
 
-    def __init__(self, document: str, pieces: Sequence[Piece], *, fragment: bool = False) -> None:
+    def __init__(
+        self, document: str, pieces: Sequence[Piece], terms: Container[str], *, fragment: bool = False
+    ) -> None:
         super().__init__(pieces, fragment=fragment)
-        self.document = document
+        self.document, self._terms = document, terms
         if embedded := [match.span() for match in EMBEDDED.finditer(self.text)]:
             super().__init__(list(self._standing_in_for(embedded)), fragment=fragment)
 
     def place(self, change: Change) -> Change | None:
-        if _misreads_stand_in(Site.of(self.text, change)):
+        site = Site.of(self.text, change)
+        if _misreads_stand_in(site) or site.old.removesuffix("'s") in self._terms:
             return None
         for form in self._forms(change):
             if (piece := self.home(form)) is None or not (placed := super().place(form)):

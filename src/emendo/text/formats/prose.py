@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from emendo.text.english.lexicon import RARE, band
 from emendo.text.formats.markup import MarkupPassage
 from emendo.text.passages import Passage, Piece, verbatim
 from emendo.text.view import STAND_IN
@@ -14,6 +15,7 @@ from emendo.text.view import STAND_IN
 SWITCH = re.compile(r"[\s%-]*emendo[\s:-]+(?:(?P<off>off|disable)|on|enable)(?![\w-])", re.IGNORECASE)
 FINAL_MARK = re.compile(r"""[.!?…]["'”’)\]]*$""")
 UNFINISHED = re.compile(r"\S\s+\S+\s+\S*[\w,]\s*$")
+TERM = re.compile(r"[a-z]{3,}")
 GAP_CLOSER = re.compile(r"[\s.,;:!?)]")
 # A line of so few words with no final mark is a title, a label or a signature.
 LONGEST_LABEL = 7
@@ -150,14 +152,21 @@ class Prose:
             self._draft.line_before = line, Piece(start, end, " ", editable=False)
 
     def passages(self, kind: type[MarkupPassage]) -> Iterator[Passage]:
-        text = ""
+        text, terms = "", self._terms()
         for draft in self._drafts:
             pieces = [verbatim(self.document, p.start, p.end) if p.editable else p for p in draft.pieces]
             previous, text = text, "".join(piece.text for piece in pieces).strip()
             # A sentence may go on after a colon, or after code that is set on a line of its own.
             goes_on = text[:1].islower() and previous.endswith((":", STAND_IN))
             if any(piece.editable and not piece.text.isspace() for piece in pieces):
-                yield kind(self.document, pieces, fragment=_is_fragment(text, draft.fragment or goes_on))
+                fragment = _is_fragment(text, draft.fragment or goes_on)
+                yield kind(self.document, pieces, terms, fragment=fragment)
+
+    def _terms(self) -> set[str]:
+        """The rare words of the document's inline code. In its prose too they are jargon, and no slips."""
+        code = (piece for draft in self._drafts for piece in draft.pieces if piece.text == STAND_IN)
+        words = {word for piece in code for word in TERM.findall(self.document, piece.start, piece.end)}
+        return {word for word in words if band(word) < RARE}
 
     def _close_gap(self, end: int) -> None:
         """The space before a mark that is not read goes with it, or "so [1]." would read as "so ."."""
