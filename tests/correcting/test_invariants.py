@@ -107,7 +107,7 @@ def test_the_deranged_model_does_get_edits_through(deranged):
 
 @pytest.mark.parametrize("sentence", FOREIGN)
 def test_other_languages_stay(either, sentence):
-    assert either.correct(sentence).edits == []
+    assert either.correct(sentence).edits == either.correct(sentence.upper()).edits == []
     assert sentence in either.correct(f'My teacher have wrote "{sentence}" on the board.').text
 
 
@@ -166,6 +166,13 @@ def test_own_words_match_however_their_accents_are_stored(corrector, listed, wri
 )
 def test_replacements_follow_the_writers_apostrophes(corrector, text, expected):
     assert expected in corrector.with_options(min_confidence=0).correct(text).text
+
+
+def test_a_sentence_in_capitals_is_corrected_in_capitals(corrector):
+    text = "Marek and I was late, and my sister go to the US every days."
+    expected = corrector.correct(text).text
+    assert expected != text
+    assert corrector.correct(text.upper()).text == expected.upper()
 
 
 def test_a_line_of_verse_gains_no_full_stop(corrector):

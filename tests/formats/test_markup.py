@@ -64,6 +64,11 @@ READINGS = [
         r"\section*[a]{Title}\begin{tabular}{ll} b & c \\[2pt] d\end{tabular}",
         ["Title", "b", "c", "d"],
     ),
+    (
+        "latex",
+        r"We went to\\[2pt] the town.\begin{tblr}{l} a b c\\ d\end{tblr}",
+        ["We went to the town.", "a b c", "d"],
+    ),
     ("latex", "It costs $5 and \\own{more\n\nNext $a$$b$ one.", ["It costs X", "Next X one."]),
 ]
 

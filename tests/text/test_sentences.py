@@ -27,6 +27,10 @@ from emendo.text.tokenized import detokenize
         ),
         ("Call do_it(a, b) now.", ["Call example.com(a, b) now."]),
         ("It is in Files (x86)\\a.exe now.", ["It is in Files example.com now."]),
+        (
+            "I'M IN PARIS WITH MAREK. KEEP OUT. DOG BITES MAN IN PARK",
+            ["I'm in Paris with MAREK.", "KEEP OUT.", "DOG BITES MAN IN PARK"],
+        ),
         ("Fill in _____ gap.", ["Fill in _____ gap."]),
         ("Ask the asst. manager. it is approx. 5 km.", ["Ask the asst. manager.", "it is approx. 5 km."]),
         ("It is a torch.Tensor of ones. Use it.", ["It is a torch.Tensor of ones.", "Use it."]),

@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from emendo.text.edits import Edit
+from emendo.text.english.capitals import in_usual_case
 from emendo.text.english.lexicon import is_a_name
 from emendo.text.passages import Change, Passage
 from emendo.text.typography import QuoteStyle
@@ -48,7 +49,8 @@ class Document:
         for passage in self.passages:
             view = View(passage.text)
             for window in windows(view.text, language, passage.one_sentence):
-                yield Sentence(view.text[window.start : window.end], passage, view, window)
+                text = view.text[window.start : window.end]
+                yield Sentence(in_usual_case(text) if language == "en" else text, passage, view, window)
 
     def add(self, sentence: Sentence, edits: Iterable[Edit]) -> None:
         """Take edits to a sentence's text, and keep those that the document has a place for."""
@@ -88,7 +90,7 @@ class Document:
         start, end, replacement = change
         prose = sentence.passage.text
         own = prose[slice(*sentence.view.span(sentence.window.start, sentence.window.end))]
-        if own.isupper() and len(own) > 3:
+        if sentence.view.text[sentence.window.start : sentence.window.end].isupper() and len(own) > 3:
             replacement = replacement.upper()
         if "'" in replacement or '"' in replacement:
             style = self._quotes.near(own).near(prose[start:end])

@@ -32,7 +32,8 @@ DECLARATIONS = _names(
 CODE_DECLARATIONS = _names("tt ttfamily")
 # These print no words; the number is that of their arguments.
 SILENT = dict.fromkeys(_names("color hspace index label nocite sout todo vspace"), 1) | {"footnotemark": 0}
-BREAKS = _names("\\ bottomrule hline item midrule newline par toprule")
+LINE_BREAKS = _names("\\ newline")
+BREAKS = LINE_BREAKS | _names("bottomrule hline item midrule par toprule")
 SPACES = _names("quad qquad , ; :") | {" ", "\n", "\t"}
 SYMBOLS = _names("& % $ # _ { } aa AA ae AE dots l L ldots o O oe OE ss textendash textemdash")
 ACCENTS = _names("' ` \" ^ ~ = . c H k r u v")
@@ -48,6 +49,8 @@ _ENVIRONMENTS = {
         tikzpicture CCSXML IEEEkeywords keywords""",
 }
 ENVIRONMENTS = {name: role for role, names in _ENVIRONMENTS.items() for name in names.split()}
+# Environments in which a line break ends a row.
+TABLE = re.compile(r"(?i)tab|tblr")
 MATHS = _names(
     """align alignat array displaymath dmath eqnarray equation flalign gather IEEEeqnarray math multline split
     subequations tikzcd"""

@@ -98,6 +98,8 @@ class Reader:
             prose.fixed(start, end, " ")
         elif name in commands.SYMBOLS or name in commands.ACCENTS:
             self._symbol(name, start, end)
+        elif name in commands.LINE_BREAKS and not commands.TABLE.search(prose.innermost):
+            prose.line_break(start, self._skip_arguments(0))
         elif name in commands.BREAKS:
             self._skip_arguments(0)
             prose.cut()
