@@ -8,15 +8,15 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from emendo.errors import EmendoError
+from emendo.errors import EmendoError, needs_extra
 
 type Words = tuple[str, ...]
 type Parse = dict[str, Any]
 
 
 def default_cache() -> Path:
-    from platformdirs import user_cache_path
-
+    with needs_extra("errant", "ERRANT"):
+        from platformdirs import user_cache_path
     return user_cache_path("emendo") / "parses-v1.sqlite"
 
 
