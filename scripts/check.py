@@ -69,4 +69,5 @@ if __name__ == "__main__":
     run(PROGRAMS / "lint-imports")
     run(PROGRAMS / "mypy")
     check_wheel()
-    run(PROGRAMS / "pytest", "-q", "-rs", *sys.argv[1:])
+    os.environ["OMP_NUM_THREADS"] = "1"  # Each worker's torch would otherwise spin on every core.
+    run(PROGRAMS / "pytest", "-q", "-rs", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:])
