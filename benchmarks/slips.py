@@ -16,17 +16,41 @@ import emendo
 from emendo.files import read_lines
 from emendo.pseudo.spelling import SpellingNoise
 from emendo.text.english.confusions import OTHERS
+from emendo.text.english.lexicon import COMMON, ordinary_band
 from emendo.text.typography import plain
 
 type Slip = Callable[[str, Random], str]
 
+MISTYPED = SpellingNoise(rate=1).misspelt
+
+
+def as_another_word(word: str, rng: Random) -> str:
+    """The word itself, if thirty slips make no other."""
+    typed = (MISTYPED(word, rng) for _ in range(30))
+    return next((one for one in typed if one != word and ordinary_band(one) >= COMMON), word)
+
+
+def with_a_space(word: str, rng: Random) -> str:
+    cut = rng.randrange(1, len(word))
+    return f"{word[:cut]} {word[cut:]}"
+
+
+def with_the_space_moved(words: str, rng: Random) -> str:
+    letters, cut = words.replace(" ", ""), words.index(" ") + rng.choice([-1, 1])
+    return f"{letters[:cut]} {letters[cut:]}"
+
+
 # For each kind, the words that it can befall and what it makes of them.
 KINDS: dict[str, tuple[str, Slip]] = {
-    "A mistyped word": ("[a-z]{4,}", SpellingNoise(rate=1).misspelt),
+    "A mistyped word": ("[a-z]{4,}", MISTYPED),
     "A word for one like it": ("|".join(OTHERS), lambda word, rng: rng.choice(OTHERS[word])),
     "A word twice": ("[a-z]+", lambda word, _: f"{word} {word}"),
     "A lost space": ("[a-z]+ [a-z]+", lambda words, _: words.replace(" ", "")),
     "A lost apostrophe": (r"\w+'[a-z]+", lambda word, _: word.replace("'", "")),
+    "A slip that makes another word": ("[a-z]{2,5}", as_another_word),
+    "Two words twice": ("[a-z]+ [a-z]+", lambda words, _: f"{words} {words}"),
+    "A stray space": ("[a-z]{4,}", with_a_space),
+    "A space one letter off": ("[a-z]{2,} [a-z]{2,}", with_the_space_moved),
 }
 
 
@@ -44,7 +68,8 @@ def main() -> None:
         for sentence in sound:
             if words := list(regex.finditer(rf"(?<![\w'-])(?:{pattern})(?![\w'-])", sentence)):
                 word = rng.choice(words)
-                meant[sentence[: word.start()] + slip(word[0], rng) + sentence[word.end() :]] = sentence
+                if (typed := slip(word[0], rng)) != word[0]:
+                    meant[sentence[: word.start()] + typed + sentence[word.end() :]] = sentence
         results = zip(corrector.correct_many(meant, "lines"), meant.values(), strict=True)
         restored = sum(result.text == sentence for result, sentence in results)
         print(f"| {kind} | {len(meant)} | {restored / len(meant):.0%} |", flush=True)

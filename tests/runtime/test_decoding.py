@@ -106,11 +106,18 @@ def test_a_lighter_copy_loses_to_a_likely_edit(copy_weight, token, probability):
 
 
 @pytest.mark.parametrize(
-    ("chances", "token"), [([0.95, 0.03, 0.02], 5), ([0.995, 0.003, 0.002], 3), ([0.1, 0.7, 0.2], 4)]
+    ("commoner", "chances", "token"),
+    [
+        (25, [0.93, 0.04, 0.03], 5),
+        (25, [0.995, 0.003, 0.002], 3),
+        (400, [0.995, 0.003, 0.002], 5),
+        (25, [0.1, 0.8, 0.1], 4),
+        (400, [0.1, 0.8, 0.1], 5),
+    ],
 )
-def test_a_hinted_rival_beats_a_far_likelier_copy_but_no_other_edit(chances, token):
+def test_a_hinted_rival_beats_a_copy_more_easily_than_another_edit(commoner, chances, token):
     decoding = Decoding([3, 1], SPECIAL, 1000, Search())
-    decoding.begin(Hints(rivals={0: [5]}), [0, 0], sketches=True)
+    decoding.begin(Hints(rivals={0: {5: commoner}}), [0, 0], sketches=True)
     decoding.accept(decoding.draft(1, 0), [np.array([0, 0, 0, *chances])])
     assert decoding.output.tokens == [token]
 
@@ -121,6 +128,7 @@ def test_a_hinted_rival_beats_a_far_likelier_copy_but_no_other_edit(chances, tok
         ("Their late.", "They're late."),
         ("She said “café” (its fun).", "She said “café” (it's fun)."),
         ("We waited monthes", "We waited months"),
+        ("He sad that it was late.", "He said that it was late."),
         ("Tihs is it.", "This is it."),
         ("The fogg lifted.", "The fog lifted."),
     ],
@@ -129,8 +137,8 @@ def test_a_rival_is_the_first_token_in_which_another_reading_differs(written, me
     tokenizer = load_tokenizer(EMBEDDED)
     source, other = (tokenizer.encode(text).ids for text in (written, meant))
     place = next(place for place, token in enumerate(source) if token != other[place])
-    assert other[place] in hints(tokenizer, source, "en").rivals[place]
-    assert not hints(tokenizer, source, "de").rivals
+    assert other[place] in hints(tokenizer, "en", source, [1] * len(source)).rivals[place]
+    assert not hints(tokenizer, "de", source, [1] * len(source)).rivals
 
 
 def test_the_shortlist_skips_most_softmaxes_but_not_a_rare_misspelt_words():

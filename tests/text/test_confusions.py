@@ -1,7 +1,7 @@
 import pytest
 
-from emendo.text.categories import CONFUSED, REPEATED
-from emendo.text.english.confusions import is_confusion
+from emendo.text.categories import CONFUSED, REPEATED, REPEATED_PHRASE
+from emendo.text.english.confusions import WORD, is_confusion, stands_for
 
 MENDED = [
     ("Let me know if {} interested.", "your", "you're"),
@@ -12,6 +12,8 @@ MENDED = [
     ("We walked {} the park.", "threw", "through"),
     ("I don't want to {} my keys.", "loose", "lose"),
     ("This is a {} of time.", "waist", "waste"),
+    ("I don't {} where it came from.", "no", "know"),
+    ("Our {} was late again.", "manger", "manager"),
 ]
 
 
@@ -30,6 +32,9 @@ def test_a_word_that_was_written_for_another_is_mended(corrector, sentence, writ
         "He threw the loose ball over there.",
         "The dessert was better than their main course.",
         "Your principal role is to advise the board.",
+        "I no longer cared, so it was to no avail.",
+        "We went from door to door to sell more and more and more.",
+        "Let's call a spade a spade.",
         "She had had enough.",
         "They do do it well.",
         "He said that that was wrong.",
@@ -50,12 +55,56 @@ def test_a_short_form_counts_when_it_is_written_out(original, replacement, confu
 
 @pytest.mark.parametrize(
     ("sentence", "word"),
-    [("We went to the shop.", "to"), ("They can swim well.", "can"), ("It came from Spain.", "from")],
+    [
+        ("We went to the shop.", "to"),
+        ("They can swim well.", "can"),
+        ("It came from Spain.", "from"),
+        ("It has to be done today.", "to be"),
+        ("She left because it was late.", "because it"),
+    ],
 )
-def test_a_word_that_stands_twice_is_left_once(corrector, sentence, word):
+def test_what_stands_twice_is_left_once(corrector, sentence, word):
     assert corrector.correct(sentence.replace(word, f"{word} {word}")).text == sentence
 
 
-def test_a_repeated_word_is_explained_as_one(corrector):
-    (edit,) = corrector.correct("I left my bag bag here.").edits
-    assert (edit.category, edit.message) == ("word-choice", REPEATED)
+@pytest.mark.parametrize("sentence", ["I no like it.", "We no have money.", "They no want to come."])
+def test_a_learners_no_stays_a_negation(corrector, sentence):
+    assert "know" not in corrector.with_options(level="thorough").correct(sentence).text
+
+
+def test_a_word_counts_for_more_where_its_neighbours_suit_it_better():
+    suited, unsuited = (stands_for(WORD.match(text, 4)) for text in ("Was quiet a lot.", "The quiet place."))
+    assert suited["quite"] > unsuited["quite"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "category", "message"),
+    [
+        ("I left my bag bag here.", "word-choice", REPEATED),
+        ("I left it on the on the train.", "preposition", REPEATED_PHRASE),
+        ("It has to be to be done today.", "word-choice", REPEATED_PHRASE),
+    ],
+)
+def test_what_is_repeated_is_explained_so(corrector, sentence, category, message):
+    (edit,) = corrector.correct(sentence).edits
+    assert (edit.category, edit.message) == (category, message)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "typed", "meant"),
+    [
+        ("You are {} of the plan.", "port", "part"),
+        ("She {} not like the cold.", "dose", "does"),
+        ("It is a bigger town {} I thought.", "that", "than"),
+        ("She is the head {} the school.", "o", "of"),
+    ],
+)
+def test_a_slip_that_makes_another_word_is_mended(corrector, sentence, typed, meant):
+    assert corrector.correct(sentence.format(typed)).text == sentence.format(meant)
+
+
+@pytest.mark.parametrize(
+    "sentence", ["You can use git to see it.", "The locale language is set.", "Then t must be positive."]
+)
+def test_jargon_and_variables_are_not_taken_for_such_slips(corrector, sentence):
+    assert not corrector.correct(sentence).edits

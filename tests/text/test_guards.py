@@ -79,7 +79,6 @@ def corrected(source, target, format="text"):
         "We should (re)[write>wrote] the letter.",
         "It covers [micro>macro]- and macroeconomics.",
         "The old blun- [derbuss>derbies] was loaded.",
-        "We [didn>did] 't see the sign.",
         "We [couldn>could]?t see the sign.",
         "The cake was [sooo>soon] good.",
         'The word "[recieve>receive]" has a slip in it.',

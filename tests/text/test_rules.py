@@ -41,6 +41,21 @@ def corrected(source, target=None, chance=1, **options):
         ("The the floor was wet.", "The floor was wet."),
         ("It was a awful day.", "It was an awful day."),
         ("It was an dreadful day.", "It was a dreadful day."),
+        ("An user waited a hour.", "A user waited an hour."),
+        ("He is a American with an European wife.", "He is an American with a European wife."),
+        ("It was a unusual day at an university.", "It was an unusual day at a university."),
+        ("A FBI agent sent an PDF.", "An FBI agent sent a PDF."),
+        ("She gave a 8-year-old an 100-page book.", "She gave an 8-year-old a 100-page book."),
+        ("It was late，so we left。We were tired！", "It was late, so we left. We were tired!"),
+        ("He left（quietly）， at noon.", "He left (quietly), at noon."),
+        ("I like tea، but do you؟", "I like tea, but do you?"),
+        ("I met my fam ily at sch,ool.", "I met my family at school."),
+        ("We will go nex tyear, withi n a week.", "We will go next year, within a week."),
+        ("THis is for FRance.", "This is for France."),
+        ("I don;t know, and he did'nt say.", "I don't know, and he didn't say."),
+        ("He 's late.", "He's late."),
+        ("We haven' t eaten.", "We haven't eaten."),
+        ("It was in the in the car.", "It was in the car."),
         ("Later i walked home.", "Later I walked home."),
         ("You should of seen it.", "You should have seen it."),
         ("Infact, we like it alot.", "In fact, we like it a lot."),
@@ -75,6 +90,16 @@ def test_a_slip_that_the_model_copies_is_mended(source, expected):
         "She said that that was all she had had.",
         "It is a one-off, a eulogy for an heir.",
         "Add a and b, where a is odd and i runs from one.",
+        "It is an historic site with an herb garden, a NASA lab and a FIFA pitch.",
+        "Send an SQL query or a SQL file from an 1800s house, for a A$5 fee.",
+        "A Appendix",
+        "Run either f or g on it.",
+        "So the sum is a x + b y there.",
+        "Tom ate with Ana de la Cruz, after a shave.",
+        "Use OAuth for the IDs, at one mile/s or 3 MHz.",
+        'The "Guardian"s view is known.',
+        "The sign said 你好，world and nothing more.",
+        "The wide comma (，) may stand in 3，000.",
         "Then option a enables the cache.",
         "Vitamin A increases the risk.",
         "You could of course stay.",
@@ -95,6 +120,37 @@ def test_a_slip_that_the_model_copies_is_mended(source, expected):
 )
 def test_jargon_names_and_lookalikes_stay(sentence):
     assert corrected(sentence) == sentence
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        ("My name is Li。", "My name is Li。.", "My name is Li."),
+        ("I do not know！", "I do not know.", "I do not know!"),
+        ("Note this：They left.", "Note this： They left.", "Note this: They left."),
+        ("He has two dog，I think.", "He has two dogs，I think.", "He has two dogs, I think."),
+    ],
+)
+def test_a_wide_mark_becomes_the_same_mark_whatever_the_model_makes_of_it(source, target, expected):
+    assert corrected(source, target) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        ("It is my f amily.", "It is my f family.", "It is my family."),
+        ("I knowt hat it is.", "I know hat it is.", "I know that it is."),
+        ("We didn 't see it.", "We did 't see it.", "We didn't see it."),
+        ("SHe left.", "He left.", "She left."),
+    ],
+)
+def test_a_stray_key_is_mended_whatever_the_model_makes_of_the_pieces(source, target, expected):
+    assert corrected(source, target) == expected
+
+
+@pytest.mark.parametrize("word", ["1800s house", "€5 fee", "Ω value", "8-bit one"])
+def test_the_model_may_not_guess_at_the_sound_of_a_symbol(word):
+    assert corrected(f"It is an {word}.", f"It is a {word}.") == f"It is an {word}."
 
 
 def test_a_name_that_opens_a_sentence_is_not_respelt_as_a_commoner_one():

@@ -22,11 +22,11 @@ SHARING = 1.5
 # Each row may take memory for a score of every token.
 MOST_ROWS, LONG_ENOUGH = 256, 12
 
+type Hinter = Callable[[list[int], list[float]], Hints]
+
 
 class RunningBatch:
-    def __init__(
-        self, graphs: Graphs, settings: dict[str, Any], hints: Callable[[list[int]], Hints], drafts: bool
-    ) -> None:
+    def __init__(self, graphs: Graphs, settings: dict[str, Any], hints: Hinter, drafts: bool) -> None:
         self._graphs, self._settings, self._hints, self._drafts = graphs, settings, hints, drafts
         self._going: dict[Decoding, Memory] = {}
 
@@ -42,7 +42,9 @@ class RunningBatch:
     def _admit(self, new: list[Decoding], pool: Pool) -> None:
         states = {}
         for decoding, encoded in zip(new, self._graphs.encode([one.source for one in new]), strict=True):
-            decoding.begin(self._hints(decoding.source), encoded.suspicion, self._graphs.has_sketches)
+            decoding.begin(
+                self._hints(decoding.source, encoded.suspicion), encoded.suspicion, self._graphs.has_sketches
+            )
             if not decoding.finished:  # A sentence with nothing suspect in it is finished at once.
                 states[decoding] = encoded.states
         if states:

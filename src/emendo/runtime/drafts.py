@@ -27,8 +27,8 @@ SETTLING = 2
 UNSURE = 0.7
 # A token this suspect is scored against the whole vocabulary.
 DOUBTFUL = 0.1
-# A hinted rival is written in place of a copy this many times likelier. The rules then weigh it.
-RIVAL_WEIGHT = 100
+# What a rival's weighed chance counts for beside a copy, and beside another change that it would displace.
+OVER_A_COPY, OVER_A_CHANGE = 1.5, 0.1
 
 
 class Search(NamedTuple):
@@ -88,8 +88,9 @@ class Decoding:
             math.inf if place in pieces or chance >= DOUBTFUL else self.search.margin
             for place, chance in enumerate(self._suspicion)
         ]
-        for place in self._rivals:
-            self._margins[place] = max(self._margins[place], math.log(RIVAL_WEIGHT))
+        for place, rivals in self._rivals.items():
+            lead = OVER_A_COPY * max(rivals.values()) / self.search.copy_weight
+            self._margins[place] = max(self._margins[place], math.log(lead))
         self._sketches = sketches
         self._trusted = trusted(self._suspicion, self.search.token_cost, sketches, self.search.sentence_cost)
         self._copy_what_is_trusted()
@@ -130,14 +131,14 @@ class Decoding:
     def _choice(self, guess: int, chances: np.ndarray) -> int:
         if not self._in_step:
             return int(chances.argmax())
-        weighed = chances
         if self.search.copy_weight != 1:
-            weighed = chances.copy()
-            weighed[guess] *= self.search.copy_weight
-        if (token := int(weighed.argmax())) != guess:
-            return token
-        rival = max(self._rivals.get(self._next, [guess]), key=chances.__getitem__)
-        return rival if RIVAL_WEIGHT * chances[rival] > chances[guess] else guess
+            chances = chances.copy()
+            chances[guess] *= self.search.copy_weight
+        best = int(chances.argmax())
+        share = OVER_A_COPY if best == guess else OVER_A_CHANGE
+        weights = {rival: share * commoner for rival, commoner in self._rivals.get(self._next, {}).items()}
+        weights.setdefault(best, 1)
+        return max(weights, key=lambda token: weights[token] * chances[token])
 
     def _follow(self, token: int) -> None:
         """Move to where `token` is in the source. A new token is taken to replace the one that was due."""

@@ -90,5 +90,5 @@ class ExportedEngine:
             waiting.clear()  # On Ctrl-C the workers stop soon.
 
     def _drain(self, graphs: Graphs, waiting: deque[Decoding], share: int) -> None:
-        hinted = partial(hints, self.tokenizer, language=self.description.language)
+        hinted = partial(hints, self.tokenizer, self.description.language)
         RunningBatch(graphs, self.description.settings, hinted, self.drafts).drain(waiting, share)

@@ -10,14 +10,17 @@ from emendo.runtime.engine import Engine
 from emendo.text import guards
 from emendo.text.categories import categorize
 from emendo.text.edits import Edit
+from emendo.text.english.articles import articles
 from emendo.text.english.confusions import confusions
 from emendo.text.english.guards import keeps_meaning
 from emendo.text.english.hyphens import rejoined
+from emendo.text.english.keyboards import foreign_marks
 from emendo.text.english.language import is_foreign
 from emendo.text.english.repeats import repeats
-from emendo.text.english.slips import slips
+from emendo.text.english.slips import PLAIN, slips
 from emendo.text.english.spacing import spacing
 from emendo.text.english.spelling import respellings
+from emendo.text.english.strays import strays
 from emendo.text.passages import Change
 
 GUESS = 0.5
@@ -46,13 +49,20 @@ def is_harmless(source: str, change: Change, model: Description) -> bool:
 
 def _edits(text: str, written: list[Written], model: Description) -> list[Edit]:
     own, scored = {one.change: one for one in written}, [one.scored for one in written]
-    ruled = {}
+    ruled, firm = {}, []
     if model.language == "en":
         weighed = confusions(text, scored), repeats(text, scored), respellings(text, scored)
-        ruled = dict(chain(*weighed, slips(text), spacing(text), rejoined(text)))
+        ruled = dict(
+            chain(*weighed, slips(text), articles(text), spacing(text), foreign_marks(text), rejoined(text))
+        )
+        firm = list(strays(text))
+        ruled |= dict.fromkeys(firm, PLAIN)
     edits = {}
     for change, confidence in (dict(scored) | ruled).items():
-        if is_harmless(text, change, model):
+        overruled = change not in firm and any(
+            change.start < end and start < change.end for start, end, _ in firm
+        )
+        if not overruled and is_harmless(text, change, model):
             start, end, new = change
             category, message = categorize(text, start, end, new)
             if model.calibration and change not in ruled:

@@ -30,7 +30,7 @@ MESSAGES = {
     "word-order": "These words go in a different order.",
 }
 CONFUSED = "This word is easily confused with another that looks or sounds like it."
-REPEATED = "This word is repeated."
+REPEATED, REPEATED_PHRASE = "This word is repeated.", "These words are repeated."
 # What to call a word that is missing or not needed.
 NOUNS = {
     "conjunction": "linking word",
@@ -59,8 +59,8 @@ BEFORE_BARE_VERB = (
 def categorize(source: str, start: int, end: int, replacement: str) -> tuple[str, str]:
     """The category and message for replacing `source[start:end]`."""
     original = source[start:end]
-    if " " in original.strip() and set(original.lower().split()) == {replacement.lower()}:
-        return _of_word_class([replacement.lower()]), REPEATED
+    if twice := _repeated(source, start, end, replacement):
+        return _of_word_class(twice), REPEATED if len(twice) == 1 else REPEATED_PHRASE
     before = TOKEN.findall(source[max(0, start - 30) : start].lower())[-1:] or [""]
     after = TOKEN.findall(source[end : end + 30].lower())[:1] or [""]
     category = _category(original, replacement, before[0], after[0])
@@ -72,6 +72,18 @@ def categorize(source: str, start: int, end: int, replacement: str) -> tuple[str
     if category in NOUNS and not replacement.strip():
         return category, f"This {NOUNS[category]} is not needed here."
     return category, MESSAGES[category]
+
+
+def _repeated(source: str, start: int, end: int, replacement: str) -> list[str]:
+    """The words that stood twice and now stand once, if that is all that changes."""
+    before, old, after, new = (
+        TOKEN.findall(text.lower()) for text in (source[:start], source[start:end], source[end:], replacement)
+    )
+    if not all(map(str.isalpha, old)):
+        return []
+    if new:
+        return new if old in (new * 2, new * 3) else []
+    return old if old in (before[-len(old) :], after[: len(old)]) else []
 
 
 def _category(original: str, replacement: str, before: str, after: str) -> str:

@@ -1,5 +1,7 @@
 """Checks that hold in any language, between what a model proposes and what a writer is shown."""
 
+from unicodedata import normalize
+
 import regex
 from rapidfuzz.distance import Indel
 
@@ -63,5 +65,6 @@ def _stutters(text: str) -> int:
 
 def _unpaired(text: str) -> int:
     """Brackets and double quotes that lack a partner."""
+    text = normalize("NFKC", text)  # A full-width bracket pairs with a plain one.
     brackets = sum(abs(text.count(pair[0]) - text.count(pair[1])) for pair in ("()", "«»", "‹›"))
     return brackets + text.count('"') % 2

@@ -1,35 +1,48 @@
-"""Real words that are written for one another, such as "their" and "they're".
+"""Real words that are written for one another, such as "their" and "they're", or "fro" and "for".
 
 A model that learnt from learners' essays thinks these slips far rarer than they are in other people's drafts.
 So a word is changed even where the model gives the other only a small chance. In sound text that is tiny.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import regex
 
+from emendo.text.english.collocations import go_together, neighbours
+from emendo.text.english.inflection import shared_base
+from emendo.text.english.lexicon import COMMON, RARE, near_words, ordinary_band
+from emendo.text.english.words import DETERMINERS, PREPOSITIONS, PRONOUNS
 from emendo.text.passages import Scored
 
 SETS = """
-accept except, advice advise, affect effect, affects effects, allowed aloud, altar alter, are our, bare bear,
-bean been, berth birth, board bored, brake break, breath breathe, buy by, cereal serial, cite sight site,
-coarse course, complement compliment, conscience conscious, council counsel, dairy diary, desert dessert,
-discreet discrete, fair fare, flour flower, form from, forth fourth, hear here, heard herd, hole whole,
-hour our, idle idol, its it's, knew new, know now, later latter, lead led, lessen lesson, lets let's,
-loose lose, lose loss, mail male, manner manor, meat meet, missed mist, of off, one won, pair pear,
+accept except, accepted excepted, advice advise, affect effect, affected effected, affects effects,
+allowed aloud, altar alter, an and, angel angle, are our, bare bear, bean been, begin being, belief believe,
+berth birth, board bored, brake break, breath breathe, buy by, cant can't, cereal serial, choose chose,
+cite sight site, coarse course, complement compliment, conscience conscious, costumer customer,
+costumers customers, council counsel, dairy diary, defiantly definitely, desert dessert, discreet discrete,
+elicit illicit, ever every, except expect, fair fare, feel fell, feel fill, flour flower, form from,
+formally formerly, forth fourth, guessed guest, heal heel, hear here, heard herd, hell he'll, higher hire,
+hole whole, hour our, id I'd, idle idol, ill I'll, im I'm, its it's, ive I've, knew new, know no, know now,
+later latter, lead led, lessen lesson, lets let's, life live, loose lose, loosing losing, lose loss,
+mail male, manager manger, manner manor, meat meet, missed mist, moral morale, of off, one won, pair pear,
 passed past, patience patients, peace piece, peak peek, personal personnel, plain plane, pole poll,
-presence presents, principal principle, quiet quite, rain reign, right write, road rode, role roll, sail sale,
-scene seen, sea see, seam seem, sense since, sole soul, stair stare, stationary stationery, steal steel,
-tail tale, than then, their there they're, theirs there's, though thought, threw through, throne thrown,
-to too, trail trial, vain vein, waist waste, wait weight, waive wave, weak week, wear where, weather whether,
-were we're where, which witch, who's whose, wood would, your you're, cant can't, wont won't, im I'm, ive I've,
-id I'd, ill I'll, wed we'd, well we'll, shell she'll, hell he'll
+precede proceed, presence presents, price prize, principal principle, proof prove, quiet quite, rain reign,
+replay reply, right write, road rode, role roll, safe save, sail sale, sale sell, scene seen, sea see,
+seam seem, sense since, shell she'll, sole soul, some sum, stair stare, stationary stationery, steal steel,
+sweat sweet, tail tale, than then, their there they're, theirs there's, thing think, things thinks,
+though thought, though through, threw through, throne thrown, tired tried, to too,
+trail trial, vain vein, waist waste, wait weight, waive wave, wander wonder, way weigh, weak week,
+wear where, weather whether, wed we'd, well we'll, were we're where, which witch, who's whose, wont won't,
+wood would, your you're
 """
 WORD = regex.compile(r"(?<![\w'-])[A-Za-z][a-z]*(?:'[a-z]+)?(?![\w'-])")
 # A model often writes a short form out.
 SHORT_FORMS = {" are": "'re", " is": "'s", " has": "'s", " us": "'s", " will": "'ll", " am": "'m"}
 # How much likelier a confusion is than the model thinks, and how often even a plain one is right.
 COMMONER, SUREST = 25, 0.9
+# The same where the neighbours go better with the other word: one of them for a listed word, or else both.
+FAR_COMMONER = 400
 
 
 def _others() -> dict[str, list[str]]:
@@ -43,23 +56,62 @@ def _others() -> dict[str, list[str]]:
 OTHERS = _others()
 
 
-def confusable(sentence: str) -> Iterator[tuple[regex.Match[str], list[str]]]:
-    """Each such word, and those that it may stand for."""
-    return ((word, OTHERS[word[0]]) for word in WORD.finditer(sentence) if word[0] in OTHERS)
+def stands_for(word: regex.Match[str]) -> dict[str, float]:
+    """The words that a `WORD` may have been meant for, each with how much likelier it is than a model thinks.
+
+    Besides those listed, these are any that is one slip away and suits its neighbours better.
+    """
+    listed, near = OTHERS.get(word[0], []), _one_slip_from(word[0])
+    if not listed and not near:
+        return {}
+    before, after = neighbours(word)
+
+    def fit(one: str) -> int:
+        return go_together(before, one.lower()) + go_together(one.lower(), after)
+
+    own = fit(word[0])
+    found = {one: FAR_COMMONER if gain > 1 else COMMONER for one in near if (gain := fit(one) - own) > 0}
+    return found | {one: FAR_COMMONER if fit(one) > own else COMMONER for one in listed}
+
+
+@lru_cache(4096)
+def _one_slip_from(word: str) -> list[str]:
+    if not word.islower() or ordinary_band(word) < (COMMON if len(word) > 2 else RARE):
+        return []  # A name or a rare word has no usual neighbours, and a model doubts it anywhere.
+    return [
+        other
+        for other in near_words(word, 1)
+        if ordinary_band(other) >= COMMON and not _same_kind(word, other)
+    ]
+
+
+def _same_kind(word: str, other: str) -> bool:
+    """Between two such, a model's doubt is one of grammar or of taste, and says nothing of typing."""
+    if len(word) == 1 and word != "a":  # A variable stands where a pronoun would.
+        return other in PRONOUNS or len(other) == 1
+    return bool(shared_base(word, other)) or any(
+        {word, other} <= kind for kind in (PREPOSITIONS, PRONOUNS, DETERMINERS)
+    )
 
 
 def is_confusion(original: str, replacement: str) -> bool:
-    first, space, second = replacement.partition(" ")
-    return first + SHORT_FORMS.get(space + second, space + second) in OTHERS.get(original, ())
+    return _shortened(replacement) in OTHERS.get(original, ())
+
+
+def _shortened(words: str) -> str:
+    first, space, second = words.partition(" ")
+    return first + SHORT_FORMS.get(space + second, space + second)
 
 
 def confusions(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
     """Those of a model's changes that mend one, each with its chance in place of the model's probability."""
     for change, probability in changes:
-        if is_confusion(sentence[change.start : change.end], change.replacement):
-            yield change, reweighed(probability)
+        word = WORD.match(sentence, change.start)
+        others = stands_for(word) if word and word.end() == change.end else {}
+        if commoner := others.get(_shortened(change.replacement)):
+            yield change, reweighed(probability, commoner)
 
 
-def reweighed(probability: float) -> float:
-    odds = COMMONER * probability
+def reweighed(probability: float, commoner: float = COMMONER) -> float:
+    odds = commoner * probability
     return SUREST * odds / (odds + 1 - probability)

@@ -4,8 +4,10 @@ import regex
 from rapidfuzz.distance import OSA, Prefix
 
 from emendo.text.english.abbreviations import runs_on
+from emendo.text.english.articles import guesses_a_sound
 from emendo.text.english.dialects import are_variants, loses_its_suffix
 from emendo.text.english.inflection import analyses, shared_base
+from emendo.text.english.keyboards import misreads_a_mark
 from emendo.text.english.language import in_foreign_clause
 from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, is_a_name, ordinary_band
 from emendo.text.english.literals import alters_a_citation, respells_a_part
@@ -13,7 +15,7 @@ from emendo.text.english.names import respells_a_person
 from emendo.text.english.slips import PARTED
 from emendo.text.english.spacing import parts_an_identifier
 from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PREFIXES
-from emendo.text.guards import PROTECTED, WORD, touches
+from emendo.text.guards import WORD, touches
 from emendo.text.passages import Change
 from emendo.text.view import STAND_IN
 
@@ -26,7 +28,14 @@ PREFIX = regex.compile(r"^(?:\L<prefixes>|post|in|over|under)", prefixes=PREFIXE
 STRETCHED, REPEATED = regex.compile(r"(.)\1\1"), regex.compile(r"(.)\1+")
 # The word before a stand-in depends on what it stands for: "in a.py", but "on localhost".
 LEAD_IN = regex.compile(rf"""(?<![\w-])(?:an?|the|in|on|at) (?=["'(]?{regex.escape(STAND_IN)})""")
-HARMS = parts_an_identifier, respells_a_part, respells_a_person, alters_a_citation
+HARMS = (
+    parts_an_identifier,
+    respells_a_part,
+    respells_a_person,
+    alters_a_citation,
+    guesses_a_sound,
+    misreads_a_mark,
+)
 
 
 def keeps_meaning(source: str, change: Change) -> bool:
@@ -38,8 +47,6 @@ def keeps_meaning(source: str, change: Change) -> bool:
     old, new = WORD.findall(source[start:end]), WORD.findall(replacement)
     lost = [word for word in old if word not in new]
     gained = [word for word in new if word not in old]
-    if {word.lower() for word in lost + gained} == {"a", "an"} and PROTECTED.match(source, end + 1):
-        return False  # How a symbol or a number is pronounced is not known.
     if STAND_IN in source and _lead_ins(source) != _lead_ins(source[:start] + replacement + source[end:]):
         return False
     if any(word.isupper() and len(word) > 1 and word.lower() in map(str.lower, gained) for word in lost):
@@ -69,6 +76,8 @@ def _letters(words: list[str]) -> str:
 
 
 def _mends_a_negation(before: str, lost: list[str], gained: list[str]) -> bool:
+    if sorted(lost + gained) == ["know", "no"]:
+        return True
     if _is_negative(gained):  # It was there already, if misspelt.
         alone = len(lost) == len(gained) == 1
         return alone and band(lost[0]) < RARE and _respells(lost[0].lower(), gained[0].lower(), 3)

@@ -1,4 +1,4 @@
-"""A word that stands twice. Most never do so on purpose; of the rest, the model is asked."""
+"""A word or a phrase that stands twice. Most never do so on purpose; of the rest, the model is asked."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,10 +7,11 @@ import regex
 from emendo.text.english.confusions import reweighed
 from emendo.text.english.lexicon import RARE, ordinary_band
 from emendo.text.english.slips import PLAIN
-from emendo.text.english.words import FUNCTION_WORDS, PREPOSITIONS, word_set
+from emendo.text.english.words import ARTICLES, CONJUNCTIONS, FUNCTION_WORDS, PREPOSITIONS, word_set
 from emendo.text.passages import Change, Scored
 
 TWICE = regex.compile(r"(?<![\w'-])([a-z]+|^[A-Z][a-z]*)(?: (?=[a-z])(?i:\1))+(?![\w'-])")
+PHRASE_TWICE = regex.compile(r"(?<![\w'-])((?:[a-z]++|^[A-Z][a-z]*+)(?: [a-z]++){1,2}) (?i:\1)(?![\w'-])")
 # Sound grammar or emphasis often repeats these.
 ON_PURPOSE = word_set("had that do very really so no many much far long big please now well yes ha bye etc")
 # One phrase may end with these and the next start with them, as in "We checked in in the morning".
@@ -19,21 +20,32 @@ LONGEST_ECHO = 5  # Of an unknown word that may be meant twice, as in "mahi mahi
 
 
 def repeated(sentence: str) -> Iterator[tuple[regex.Match[str], list[str]]]:
-    """Each word that stands twice, perhaps by a slip, and the word alone."""
+    """Each word or phrase that stands twice, perhaps by a slip, and it alone."""
     for pair in TWICE.finditer(sentence):
         word = pair[1].lower()
         # Any other word is meant if it stands three times, or is a name, as in "Rose rose".
         if word not in ON_PURPOSE and (word in FUNCTION_WORDS or pair[0] == f"{word} {word}"):
+            yield pair, [pair[1]]
+    for pair in PHRASE_TWICE.finditer(sentence):
+        words = pair[1].lower().split()
+        # Not "more and more and", nor "a spade a spade".
+        if CONJUNCTIONS.isdisjoint(words) and words[0] not in {"a", "an", *words[1:]}:
             yield pair, [pair[1]]
 
 
 def repeats(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
     """The changes that leave such a word once, with their chances. A model has proposed `changes`."""
     for pair, (word,) in repeated(sentence):
-        if word.lower() not in MAY_MEET and (ordinary_band(word) > RARE or len(word) > LONGEST_ECHO):
+        if _is_never_meant_twice(word):
             yield Change(*pair.span(), word), PLAIN
             continue
         singled = sentence[: pair.end(1)] + sentence[pair.end() :]
         for change, probability in changes:
             if sentence[: change.start] + change.replacement + sentence[change.end :] == singled:
                 yield change, reweighed(probability)
+
+
+def _is_never_meant_twice(words: str) -> bool:
+    if " " in words:
+        return words.split()[-1] in ARTICLES
+    return words.lower() not in MAY_MEET and (ordinary_band(words) > RARE or len(words) > LONGEST_ECHO)

@@ -5,17 +5,10 @@ from collections.abc import Iterator
 import regex
 
 from emendo.text.english.inflection import analyses, verb_odds
-from emendo.text.english.lexicon import RARE, ordinary_band
 from emendo.text.english.words import FUNCTION_WORDS
 from emendo.text.passages import Change, Scored
 
 PAIR = regex.compile(r"(?<![^\s\"(])(\w+(?:'\w+)?) ([a-z]+)(?![\w'-])")
-# "h" and "u" can sound either way. The rule takes the sure cases, and a model should look at all of these.
-ODD_ARTICLE = regex.compile(r"(?i)(?<!\S)(?:a (?:[aeiou]|ho[nu]|heir)|an (?:[^aeio]|eu|on[ce]))")
-VOWEL, CONSONANT = (
-    regex.compile(r"(?!eu|ew|on[ce]|oui)[aeio]"),
-    regex.compile(r"[^aeiouhx][lr]?[aeiouy]|[cstw]h|s[cpt]"),
-)
 BEFORE_HAVE = regex.compile(r"(?i)(?:[cw]ould|should|must|might)(?:n't)?")
 NEXT_WORD = regex.compile(r" ([a-z]+)")
 # Run together, these pass for compounds, or are so often written that the lexicon has them.
@@ -32,29 +25,18 @@ RUN_TOGETHER = regex.compile(
     words=PARTED,
     openers=[word.capitalize() for word in PARTED],
 )
-# A learner's wrong article is often one too many, so the other article mends only two in three.
-PLAIN, ARTICLE = 0.9, 0.65
+PLAIN = 0.9
 
 
 def slips(sentence: str) -> Iterator[Scored]:
-    """A change spans the words that it depends on, so that any other edit to them rules it out."""
     for word in RUN_TOGETHER.finditer(sentence):
         yield Change(*word.span(), word[0][0] + PARTED[word[0].lower()][1:]), PLAIN
     for pair in PAIR.finditer(sentence, overlapped=True):
         first, second = pair.groups()
-        if first in ("a", "an") and _may_follow_article(second):
-            if (VOWEL if first == "a" else CONSONANT).match(second):
-                yield Change(*pair.span(), f"{'an' if first == 'a' else 'a'} {second}"), ARTICLE
-        elif first == "i" and _goes_with_i(second):
+        if first == "i" and _goes_with_i(second):
             yield Change(*pair.span(1), "I"), PLAIN
         elif second == "of" and BEFORE_HAVE.fullmatch(first) and _is_participle(sentence, pair.end()):
             yield Change(*pair.span(2), "have"), PLAIN
-
-
-def _may_follow_article(word: str) -> bool:
-    """After a label or a variable, as in "option a enables", comes a verb or a function word."""
-    inflected = any(form == "s" and ordinary_band(base) for base, form in analyses(word).items())
-    return ordinary_band(word) > RARE and word not in FUNCTION_WORDS and not inflected
 
 
 def _goes_with_i(word: str) -> bool:

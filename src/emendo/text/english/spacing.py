@@ -12,7 +12,7 @@ from emendo.text.passages import Change, Scored
 # The word before a mark, the mark, the word after it, and the next.
 JOINED = regex.compile(r"(?<![\w.,])([a-z]{2,})([.?!](?=[A-Z])|[,;])([A-Za-z]+)(?='[a-z]|,? (\w+)|\.?$)")
 DOTTED = regex.compile(r"(?<=[a-z]\.)[A-Za-z]\w*(?= (\w+)|)")
-STRAY = regex.compile(r"(?<=[a-z]{2}) ,(?= [A-Za-z])|(?<= )\( (?=[A-Za-z]{2}[^()]*\w\))")
+STRAY = regex.compile(r"(?<=[a-z]{2}) [,;](?= [A-Za-z])|(?<= )\( (?=[A-Za-z]{2}[^()]*\w\))")
 CAMEL_CASE = regex.compile(r"\b[A-Z][a-z]+[A-Z][a-z]")
 
 
