@@ -25,7 +25,7 @@ SOUNDS = {
 }
 # Capitals that may be read as a word, as "SQL" and "NASA" are, or as a numeral, have no sure article.
 LETTERS = {
-    r"AA|I[IVX]|EU.": None,
+    r"AA|I[IVX]|EU.|U...": None,
     r"[AEIO]|[FLMNRX][BCDFGKMNPQSTVWXZ](?![AEIOU].)|S[BDFGRSVX]": "an",
     r"[BCDGJKPQTUVWYZ]": "a",
 }

@@ -20,8 +20,10 @@ APOSTROPHE = regex.compile(rf"""{START}(I|[A-Za-z][a-z]+)(?|(?:[;"]|' | ')([dmst
 # In a formula, or beside another, a lone letter is a variable.
 ALGEBRA = regex.compile(r"[=+^{}*]|(?<![\w'])[b-z](?: \w+|,)? [b-zB-HJ-Z](?![\w'])")
 SHORT_WORDS = FUNCTION_WORDS | {"go"}
+# As in "my self" and "with out". Two other words may well be meant, as "green house" may.
+COMPOUND_STARTS = FUNCTION_WORDS - {"a"}
 # In bands: what a pair that often stands together is worth, and how much likelier the other words must be.
-FOR_A_PAIR, LEAST_GAIN = 4, 18
+FOR_A_PAIR, LEAST_GAIN, LEAST_FOR_A_COMPOUND = 4, 18, 8
 
 
 def strays(sentence: str) -> Iterator[Change]:
@@ -42,17 +44,22 @@ def strays(sentence: str) -> Iterator[Change]:
 def _respacings(sentence: str) -> Iterator[tuple[int, Change]]:
     """Each gap that is better closed or moved by a letter, and by how much."""
     for pair in PAIR.finditer(sentence, overlapped=True):
-        first, gap, second = pair.groups()
-        written = [first.lower(), second]
-        if all(map(_is_a_word, written)):
-            continue
-        letters, cut = "".join(written), len(written[0])
-        moved = [[letters[:place], letters[place:]] for place in (cut - 1, cut + 1) if gap == " "]
-        for words in [[letters]] if _is_a_word(letters) else moved:
-            if all(map(_is_a_word, words)):
-                gain = _likelihood(words, pair) - _likelihood(written, pair)
-                if gain >= LEAST_GAIN:
-                    yield gain, Change(*pair.span(), pair[0][0] + " ".join(words)[1:])
+        written = [pair[1].lower(), pair[3]]
+        for words, least in _readings(written[0], pair[2], written[1]):
+            if (gain := _likelihood(words, pair) - _likelihood(written, pair)) >= least:
+                yield gain, Change(*pair.span(), pair[0][0] + " ".join(words)[1:])
+
+
+def _readings(first: str, gap: str, second: str) -> Iterator[tuple[list[str], int]]:
+    """What two pieces may have been meant for, with the gain that it needs."""
+    letters, broken = first + second, not (_is_a_word(first) and _is_a_word(second))
+    if broken and _is_a_word(letters):
+        yield [letters], LEAST_GAIN
+    elif broken and gap == " ":
+        moved = ([letters[:cut], letters[cut:]] for cut in (len(first) - 1, len(first) + 1))
+        yield from ((words, LEAST_GAIN) for words in moved if all(map(_is_a_word, words)))
+    elif first in COMPOUND_STARTS and _is_a_word(letters) and not go_together(first, second):
+        yield [letters], LEAST_FOR_A_COMPOUND
 
 
 def _is_a_word(letters: str) -> bool:
