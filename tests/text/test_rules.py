@@ -94,6 +94,7 @@ def test_a_slip_that_the_model_copies_is_mended(source, expected):
         "It is an historic site with an herb garden, a NASA lab and a FIFA pitch.",
         "Send an SQL query or a SQL file from an 1800s house, for a A$5 fee.",
         "A Appendix",
+        "It gave a onetime ally a oneness, and an onerous task.",
         "It runs an UPSERT on the table.",
         "He left a ward for the green house, as it may be in part.",
         "Run either f or g on it.",

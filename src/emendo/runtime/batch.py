@@ -42,9 +42,8 @@ class RunningBatch:
     def _admit(self, new: list[Decoding], pool: Pool) -> None:
         states = {}
         for decoding, encoded in zip(new, self._graphs.encode([one.source for one in new]), strict=True):
-            decoding.begin(
-                self._hints(decoding.source, encoded.suspicion), encoded.suspicion, self._graphs.has_sketches
-            )
+            hints = self._hints(decoding.source, encoded.suspicion)
+            decoding.begin(hints, encoded.suspicion, self._graphs.has_sketches)
             if not decoding.finished:  # A sentence with nothing suspect in it is finished at once.
                 states[decoding] = encoded.states
         if states:

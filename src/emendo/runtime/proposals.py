@@ -24,6 +24,9 @@ from emendo.text.english.strays import strays
 from emendo.text.passages import Change
 
 GUESS = 0.5
+# These are told what the model has changed.
+WEIGHING_RULES = confusions, repeats, respellings
+RULES = slips, articles, spacing, foreign_marks, rejoined
 
 
 def propose(engine: Engine, sentences: Sequence[str]) -> list[list[Edit]]:
@@ -51,17 +54,12 @@ def _edits(text: str, written: list[Written], model: Description) -> list[Edit]:
     own, scored = {one.change: one for one in written}, [one.scored for one in written]
     ruled, firm = {}, []
     if model.language == "en":
-        weighed = confusions(text, scored), repeats(text, scored), respellings(text, scored)
-        ruled = dict(
-            chain(*weighed, slips(text), articles(text), spacing(text), foreign_marks(text), rejoined(text))
-        )
+        found = [*(rule(text, scored) for rule in WEIGHING_RULES), *(rule(text) for rule in RULES)]
         firm = list(strays(text))
-        ruled |= dict.fromkeys(firm, PLAIN)
+        ruled = dict(chain(*found)) | dict.fromkeys(firm, PLAIN)
     edits = {}
     for change, confidence in (dict(scored) | ruled).items():
-        overruled = change not in firm and any(
-            change.start < end and start < change.end for start, end, _ in firm
-        )
+        overruled = change not in firm and any(map(change.overlaps, firm))
         if not overruled and is_harmless(text, change, model):
             start, end, new = change
             category, message = categorize(text, start, end, new)

@@ -35,6 +35,9 @@ class Change(NamedTuple):
         """
         return text[self.start - 1 : self.start].isspace() or self.replacement[:1].isalpha()
 
+    def overlaps(self, other: Change) -> bool:
+        return self.start < other.end and other.start < self.end
+
     def narrowed(self, text: str) -> Change:
         """The same change, without the characters at its ends that stay."""
         start, end, new = self

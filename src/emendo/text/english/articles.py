@@ -18,8 +18,9 @@ ODD_ARTICLE = regex.compile(r"(?i)(?<!\S)(?:a (?:[aeiou]|ho[nu]|heir)|an (?:[^ae
 SOUNDS = {
     r"hour|hon(?:est|ou?r)|heir": "an",
     # Some leave an unstressed "h" unsaid, and the "an" of "an der Oder" is German.
-    r"h(?:\w{6}|erb|eroic|otel|omage|ors$|aute)|d(?:e[mnr]|ie)$|euler|uber|u[gm]a|uni[dmn]": None,
-    r"eu|ew|one$|once|oui|ukr|unanim|uni": "a",
+    r"h(?:\w{6}|erb|eroic|otel|omage|ors$|aute)|d(?:e[mnr]|ie)$": None,
+    r"euler|oax|oua|uber|udo|u[gm]a|uni[dmn]|uz": None,  # These do not sound as their like do.
+    r"eu|ew|one(?!r)|once|oui|ukr|unanim|uni": "a",
     r"[aeio]|u[np]|u[^aeiouty]{2}|utt": "an",
     r"u[^aeiou][aeiou]|(?:[^aeioux][hlrw]?|s[ckmnpqt]|kn|ps)r?[aeiouy].": "a",
 }
