@@ -133,22 +133,13 @@ def test_jargon_names_and_lookalikes_stay(sentence):
         ("I do not know！", "I do not know.", "I do not know!"),
         ("Note this：They left.", "Note this： They left.", "Note this: They left."),
         ("He has two dog，I think.", "He has two dogs，I think.", "He has two dogs, I think."),
-    ],
-)
-def test_a_wide_mark_becomes_the_same_mark_whatever_the_model_makes_of_it(source, target, expected):
-    assert corrected(source, target) == expected
-
-
-@pytest.mark.parametrize(
-    ("source", "target", "expected"),
-    [
         ("It is my f amily.", "It is my f family.", "It is my family."),
         ("I knowt hat it is.", "I know hat it is.", "I know that it is."),
         ("We didn 't see it.", "We did 't see it.", "We didn't see it."),
         ("SHe left.", "He left.", "She left."),
     ],
 )
-def test_a_stray_key_is_mended_whatever_the_model_makes_of_the_pieces(source, target, expected):
+def test_a_wide_mark_or_a_stray_key_is_mended_whatever_the_model_makes_of_it(source, target, expected):
     assert corrected(source, target) == expected
 
 

@@ -76,13 +76,12 @@ def categorize(source: str, start: int, end: int, replacement: str) -> tuple[str
 
 def _repeated(source: str, start: int, end: int, replacement: str) -> list[str]:
     """The words that stood twice and now stand once, if that is all that changes."""
-    before, old, after, new = (
-        TOKEN.findall(text.lower()) for text in (source[:start], source[start:end], source[end:], replacement)
-    )
-    if not all(map(str.isalpha, old)):
+    old, new = (TOKEN.findall(text.lower()) for text in (source[start:end], replacement))
+    if not old or not all(map(str.isalpha, old)):
         return []
     if new:
         return new if old in (new * 2, new * 3) else []
+    before, after = (TOKEN.findall(text.lower()) for text in (source[:start], source[end:]))
     return old if old in (before[-len(old) :], after[: len(old)]) else []
 
 

@@ -5,6 +5,7 @@ Each common pair sets the bit that its hash names, so about one other pair in 25
 
 import zlib
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +38,11 @@ def bit(first: str, second: str) -> int:
 def go_together(first: str, second: str) -> bool:
     byte, place = divmod(bit(first, second), 8)
     return bool(_common()[byte] >> place & 1)
+
+
+def common_pairs(*words: str) -> int:
+    """How many neighbours in a run of words go together."""
+    return sum(go_together(*pair) for pair in pairwise(words))
 
 
 def by_chance(first: str, second: str) -> int:

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import regex
 
-from emendo.text.english.collocations import go_together, neighbours
+from emendo.text.english.collocations import common_pairs, neighbours
 from emendo.text.english.inflection import shared_base
 from emendo.text.english.lexicon import COMMON, RARE, near_words, ordinary_band
 from emendo.text.english.words import DETERMINERS, PREPOSITIONS, PRONOUNS
@@ -67,7 +67,7 @@ def stands_for(word: regex.Match[str]) -> dict[str, float]:
     before, after = neighbours(word)
 
     def fit(one: str) -> int:
-        return go_together(before, one.lower()) + go_together(one.lower(), after)
+        return common_pairs(before, one.lower(), after)
 
     own = fit(word[0])
     found = {one: FAR_COMMONER if gain > 1 else COMMONER for one in near if (gain := fit(one) - own) > 0}

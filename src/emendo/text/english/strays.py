@@ -4,11 +4,10 @@ A model and a dictionary would mend each piece by itself, and so make "fam famil
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import regex
 
-from emendo.text.english.collocations import TOTAL_BAND, go_together, neighbours
+from emendo.text.english.collocations import TOTAL_BAND, common_pairs, go_together, neighbours
 from emendo.text.english.lexicon import COMMON, RARE, band, ordinary_band
 from emendo.text.english.words import ARTICLES, FUNCTION_WORDS, PREPOSITIONS
 from emendo.text.passages import Change
@@ -69,7 +68,6 @@ def _is_a_word(letters: str) -> bool:
 def _likelihood(words: list[str], place: regex.Match[str]) -> int:
     """Of these words in that place; in bands, roughly."""
     before, after = neighbours(place)
-    together = sum(go_together(*pair) for pair in pairwise([before, *words, after]))
     # The lexicon counts the "th" of "19th" and the "s" of "1990s".
     bands = (band(word) if _is_a_word(word) else min(band(word), COMMON) for word in words)
-    return sum(bands) - TOTAL_BAND * len(words) + FOR_A_PAIR * together
+    return sum(bands) - TOTAL_BAND * len(words) + FOR_A_PAIR * common_pairs(before, *words, after)
