@@ -1,4 +1,4 @@
-"""Put one typist's slip into sound sentences, and count how often the default level restores them exactly.
+"""Put one slip into sound sentences, and count how often the default level restores them exactly.
 
 python benchmarks/slips.py data [--model DIR]
 
@@ -16,12 +16,17 @@ import emendo
 from emendo.files import read_lines
 from emendo.pseudo.spelling import SpellingNoise
 from emendo.text.english.confusions import OTHERS
+from emendo.text.english.forms import PLURAL, SINGULAR, is_graded
+from emendo.text.english.inflection import IRREGULAR_FORMS
 from emendo.text.english.lexicon import COMMON, ordinary_band
 from emendo.text.typography import plain
 
 type Slip = Callable[[str, Random], str]
 
 MISTYPED = SpellingNoise(rate=1).misspelt
+OTHER_NUMBER = SINGULAR | PLURAL
+PASTS = {past: base for (base, form), past in IRREGULAR_FORMS.items() if form == "past" and past != base}
+PARTICIPLES = {IRREGULAR_FORMS[base, "participle"]: past for past, base in PASTS.items()}
 
 
 def as_another_word(word: str, rng: Random) -> str:
@@ -51,6 +56,13 @@ KINDS: dict[str, tuple[str, Slip]] = {
     "Two words twice": ("[a-z]+ [a-z]+", lambda words, _: f"{words} {words}"),
     "A stray space": ("[a-z]{4,}", with_a_space),
     "A space one letter off": ("[a-z]{2,} [a-z]{2,}", with_the_space_moved),
+    '"Is" for "are", and the like': ("|".join(OTHER_NUMBER), lambda verb, _: OTHER_NUMBER[verb]),
+    'An irregular verb with "-ed"': ("|".join(PASTS), lambda past, _: PASTS[past].removesuffix("e") + "ed"),
+    "The past for the participle": (
+        f"(?<=(?:have|has|had|been?) )(?:{'|'.join(PARTICIPLES)})",
+        lambda participle, _: PARTICIPLES[participle],
+    ),
+    '"More" before a comparative': ("[a-z]+er", lambda word, _: f"more {word}" if is_graded(word) else word),
 }
 
 

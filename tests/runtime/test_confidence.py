@@ -43,11 +43,11 @@ def test_every_trait_has_a_weight_and_every_weight_a_trait():
 
 
 def test_without_a_calibration_it_is_the_product_of_the_tokens_probabilities():
-    engine, sentence = ExportedEngine(EMBEDDED), "She go home every day."
+    engine, sentence = ExportedEngine(EMBEDDED), "She is interested on music."
     engine.description.calibration = None
     (edit,) = emendo.Corrector(engine).correct(sentence).edits
     (output,) = engine.generate([engine.tokenizer.encode(sentence).ids])
-    assert edit.confidence == pytest.approx(math.exp(output.log_probs[2]))
+    assert edit.confidence == pytest.approx(math.exp(output.log_probs[4]))
 
 
 def test_a_word_that_loses_its_last_piece_is_only_as_sure_as_the_token_that_skips_it():

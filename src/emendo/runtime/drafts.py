@@ -81,7 +81,7 @@ class Decoding:
 
     def begin(self, hints: Hints, suspicion: Sequence[float], sketches: bool) -> None:
         """Take in how likely the output is to leave the source at each token, and whether it has sketches."""
-        pieces, suspects, self._rivals = hints
+        pieces, suspects, self._rivals, cues = hints
         self._suspicion = [UNSURE if place in suspects else chance for place, chance in enumerate(suspicion)]
         # These get the whole vocabulary, since their corrections may be on no shortlist.
         self._margins = [
@@ -93,6 +93,8 @@ class Decoding:
             self._margins[place] = max(self._margins[place], math.log(lead))
         self._sketches = sketches
         self._trusted = trusted(self._suspicion, self.search.token_cost, sketches, self.search.sentence_cost)
+        for place in cues:
+            self._trusted[place] = False
         self._copy_what_is_trusted()
 
     def draft(self, longest: int, waste: float) -> Draft:

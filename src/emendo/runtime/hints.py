@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-import regex
 from tokenizers import Tokenizer
 
+from emendo.text.english import frames
 from emendo.text.english.articles import ODD_ARTICLE
 from emendo.text.english.confusions import OTHERS, WORD, stands_for
 from emendo.text.english.readings import respellable
@@ -21,6 +21,8 @@ SPACE = "Ġ"  # To a byte-level vocabulary.
 AFTER_A_SLIP = 64
 # A less suspect word is hardly ever a slip for another, and most words are less suspect.
 WORTH_A_SEARCH = 0.02
+# Even a word in the wrong form is hardly ever less suspect than this.
+WORTH_A_LOOK = 0.002
 # A detector has seldom met these as slips.
 OVERLOOKED = OTHERS.keys() - FUNCTION_WORDS
 
@@ -31,10 +33,12 @@ class Hints(NamedTuple):
     pieces: Collection[int] = ()
     """A word goes on after these. It may be misspelt, and no shortlist knows which word was meant."""
     suspects: Collection[int] = ()
-    """What a detector overlooks: an article that may not suit the next sound, a non-word, a repeated word."""
+    """What a detector overlooks: an odd article, a non-word, a repeated word, a word in the wrong form."""
     rivals: Mapping[int, dict[int, float]] = {}
     """The tokens with which a word would become one that it may have been written for, and how much likelier
     each is than a model thinks."""
+    cues: Collection[int] = ()
+    """These decide the form of a later word, which a sketch of them may not."""
 
 
 def hints(tokenizer: Tokenizer, language: str, source: list[int], suspicion: Sequence[float]) -> Hints:
@@ -47,30 +51,38 @@ def hints(tokenizer: Tokenizer, language: str, source: list[int], suspicion: Seq
         return Hints(pieces)
     ends = [end for _, end in encoding.offsets[:-1]]
     rivals: dict[int, dict[int, float]] = defaultdict(dict)
+    cues: set[int] = set()
 
-    def tokens_of(word: regex.Match[str]) -> Span:
-        return bisect_right(ends, word.start()), bisect_right(ends, word.end())
+    def tokens_of(word: Span) -> Span:
+        return bisect_right(ends, word[0]), bisect_right(ends, word[1])
 
-    def add_rivals(word: regex.Match[str], readings: Mapping[str, float]) -> None:
+    def suspicion_of(word: Span) -> float:
+        start, stop = tokens_of(word)
+        return max(suspicion[start : stop + 1])
+
+    def add_rivals(word: Span, readings: Mapping[str, float]) -> None:
         """Each at the place where its reading leaves the source."""
         start, stop = tokens_of(word)
-        lead = text[word.start() - 1 : word.start()]  # A word has other tokens after a bracket.
+        lead = text[word[0] - 1 : word[0]]  # A word has other tokens after a bracket.
         skipped = len(_tokens(tokenizer, lead.strip()))
         for reading, commoner in readings.items():
             tokens = [*_tokens(tokenizer, lead + reading)[skipped:], source[stop]]
             for place, token in enumerate(tokens, start):
                 if token != source[place]:
-                    rivals[place][token] = commoner
+                    rivals[place][token] = max(commoner, rivals[place].get(token, 0))
                     break
 
     for word, readings in [*respellable(text), *repeated(text)]:
-        add_rivals(word, dict.fromkeys(readings, AFTER_A_SLIP))
-    suspects = {*rivals, *(tokens_of(article)[0] for article in ODD_ARTICLE.finditer(text))}
+        add_rivals(word.span(), dict.fromkeys(readings, AFTER_A_SLIP))
+    for word in frames.WORD.finditer(text):
+        if suspicion_of(word.span()) >= WORTH_A_LOOK and (due := frames.due_in_place_of(word)):
+            add_rivals(word.span(), dict.fromkeys(due.forms, due.commoner))
+            cues.update(range(*tokens_of((due.start, word.start()))))
+    suspects = {*rivals, *(tokens_of(article.span())[0] for article in ODD_ARTICLE.finditer(text))}
     for word in WORD.finditer(text):
-        start, stop = tokens_of(word)
-        if word[0] in OVERLOOKED or max(suspicion[start : stop + 1]) >= WORTH_A_SEARCH:
-            add_rivals(word, stands_for(word))
-    return Hints(pieces, suspects, rivals)
+        if word[0] in OVERLOOKED or suspicion_of(word.span()) >= WORTH_A_SEARCH:
+            add_rivals(word.span(), stands_for(word))
+    return Hints(pieces, suspects, rivals, cues)
 
 
 @lru_cache(4096)

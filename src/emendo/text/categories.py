@@ -6,7 +6,8 @@ from rapidfuzz.distance import OSA, Prefix
 from emendo.text.alignment import TOKEN, similar
 from emendo.text.english import words as english
 from emendo.text.english.confusions import is_confusion
-from emendo.text.english.inflection import shared_base, verb_odds
+from emendo.text.english.forms import is_graded
+from emendo.text.english.inflection import regularised, shared_base, verb_odds
 from emendo.text.english.lexicon import band, is_likelier_a_slip
 from emendo.text.guards import WORD
 
@@ -30,6 +31,8 @@ MESSAGES = {
     "word-order": "These words go in a different order.",
 }
 CONFUSED = "This word is easily confused with another that looks or sounds like it."
+IRREGULAR = "This word does not take the usual ending."
+GRADED_TWICE = "This word is already a comparative or a superlative."
 REPEATED, REPEATED_PHRASE = "This word is repeated.", "These words are repeated."
 # What to call a word that is missing or not needed.
 NOUNS = {
@@ -63,6 +66,10 @@ def categorize(source: str, start: int, end: int, replacement: str) -> tuple[str
         return _of_word_class(twice), REPEATED if len(twice) == 1 else REPEATED_PHRASE
     before = TOKEN.findall(source[max(0, start - 30) : start].lower())[-1:] or [""]
     after = TOKEN.findall(source[end : end + 30].lower())[:1] or [""]
+    if form := regularised(original.lower()).get(replacement.lower()):
+        return "noun-number" if form == "plural" else "verb-form", IRREGULAR
+    if original in ("more ", "most ") and not replacement and is_graded(after[0]):
+        return "word-form", GRADED_TWICE
     category = _category(original, replacement, before[0], after[0])
     if is_confusion(original, replacement):
         return category if category in ("contraction", "word-form") else "spelling", CONFUSED
@@ -112,7 +119,7 @@ def _of_related_words(old: str, new: str, before: str, after: str) -> str | None
     misspelt = is_likelier_a_slip(old, new)
     forms = shared_base(_without_not(old), _without_not(new))
     if forms and not {old, new} <= english.FUNCTION_WORDS - english.AUXILIARIES:
-        if not misspelt:
+        if not misspelt or forms[1:] == ("degree", "degree"):
             return _of_inflection(*forms, before, after)
         if old.endswith("s") and forms[0] in (old[:-1], old[:-2]) and verb_odds(forms[0]) <= 0:
             return "noun-number"

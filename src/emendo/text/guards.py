@@ -39,7 +39,7 @@ def is_safe(source: str, change: Change) -> bool:
         return False
     if start == len(source) and source.endswith(STAND_IN):
         return False  # A final mark could be taken for part of the address.
-    result = source[:start] + replacement + source[end:]
+    result = change.applied(source)
     if any(count(result) > count(source) for count in (_stutters, _unpaired)) or not result.strip():
         return False
     if len(SINGLE_QUOTES.findall(result)) < len(SINGLE_QUOTES.findall(source)):

@@ -28,6 +28,9 @@ class Change(NamedTuple):
     end: int
     replacement: str
 
+    def applied(self, text: str) -> str:
+        return text[: self.start] + self.replacement + text[self.end :]
+
     def clings_left(self, text: str) -> bool:
         """Which side an insertion at the edge of a link or of emphasis goes on.
 

@@ -6,6 +6,7 @@ from rapidfuzz.distance import OSA, Prefix
 from emendo.text.english.abbreviations import runs_on
 from emendo.text.english.articles import guesses_a_sound
 from emendo.text.english.dialects import are_variants, loses_its_suffix
+from emendo.text.english.frames import miscounts_a_subject
 from emendo.text.english.inflection import analyses, shared_base
 from emendo.text.english.keyboards import misreads_a_mark
 from emendo.text.english.language import in_foreign_clause
@@ -35,6 +36,7 @@ HARMS = (
     alters_a_citation,
     guesses_a_sound,
     misreads_a_mark,
+    miscounts_a_subject,
 )
 
 
@@ -47,7 +49,7 @@ def keeps_meaning(source: str, change: Change) -> bool:
     old, new = WORD.findall(source[start:end]), WORD.findall(replacement)
     lost = [word for word in old if word not in new]
     gained = [word for word in new if word not in old]
-    if STAND_IN in source and _lead_ins(source) != _lead_ins(source[:start] + replacement + source[end:]):
+    if STAND_IN in source and _lead_ins(source) != _lead_ins(change.applied(source)):
         return False
     if any(word.isupper() and len(word) > 1 and word.lower() in map(str.lower, gained) for word in lost):
         return False  # Capitals throughout are the writer's choice.

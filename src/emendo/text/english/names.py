@@ -22,7 +22,7 @@ def respells_a_person(source: str, change: Change) -> bool:
         return False
     if words["second"] and not _may_follow_a_name(words["second"]):
         return False
-    result = source[: change.start] + change.replacement + source[change.end :]
+    result = change.applied(source)
     new = "".join(WORD.findall(result)[:1]).lower()
     if name in result or name.lower() in PARTED or _often_opens(new):
         return False

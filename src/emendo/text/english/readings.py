@@ -10,7 +10,7 @@ import regex
 from rapidfuzz.distance import OSA, Indel
 
 from emendo.text.english.collocations import BREAK, neighbours
-from emendo.text.english.inflection import analyses, verb_odds
+from emendo.text.english.inflection import analyses, regularised, verb_odds
 from emendo.text.english.lexicon import (
     COMMON,
     RARE,
@@ -48,10 +48,16 @@ SURELY_A_NOUN = -6
 def respellable(sentence: str) -> Iterator[tuple[regex.Match[str], dict[str, Traits]]]:
     """Each rare word that has other readings, and those."""
     for word in WORD.finditer(sentence):
-        if band(word[0]) < RARE and word[0].lower() not in PARTED:
+        if _is_rare(word[0]) and word[0].lower() not in PARTED:
             is_name = word.start() > 0 and not word[0].islower()
             if others := _as_an_owner(word) | ({} if is_name else _other_readings(word[0])):
                 yield word, others
+
+
+@lru_cache(4096)
+def _is_rare(word: str) -> bool:
+    """That "Sayed" is a name does not make "sayed" a word."""
+    return band(word) < RARE or (word.islower() and ordinary_band(word) < RARE and bool(regularised(word)))
 
 
 def _as_an_owner(word: regex.Match[str]) -> dict[str, Traits]:
@@ -85,6 +91,7 @@ def _other_readings(word: str) -> dict[str, Traits]:
     near = [other for other in near_words(lower, slips) if is_likelier_a_slip(word, other)]
     found = {other: _respelt(lower, other) for other in near if not drops_a_word(lower, other)}
     found |= {" ".join(parts): _parted(*parts) for parts in partings(lower) if not _may_be_negated(*parts)}
+    found |= {other: {"band": ordinary_band(other), "irregular form": 1} for other in regularised(lower)}
     if word == lower:
         return found
     # Many a short name is one slip from a noun or a verb.

@@ -41,7 +41,7 @@ def repeats(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
             continue
         singled = sentence[: pair.end(1)] + sentence[pair.end() :]
         for change, probability in changes:
-            if sentence[: change.start] + change.replacement + sentence[change.end :] == singled:
+            if change.applied(sentence) == singled:
                 yield change, reweighed(probability)
 
 

@@ -25,12 +25,15 @@ RUN_TOGETHER = regex.compile(
     words=PARTED,
     openers=[word.capitalize() for word in PARTED],
 )
+OWNED = regex.compile(r"(?i)(?<![\w'])(?:her|y?our|their)'s(?![\w'])")
 PLAIN = 0.9
 
 
 def slips(sentence: str) -> Iterator[Scored]:
     for word in RUN_TOGETHER.finditer(sentence):
         yield Change(*word.span(), word[0][0] + PARTED[word[0].lower()][1:]), PLAIN
+    for word in OWNED.finditer(sentence):
+        yield Change(*word.span(), word[0].replace("'", "")), PLAIN
     for pair in PAIR.finditer(sentence, overlapped=True):
         first, second = pair.groups()
         if first == "i" and _goes_with_i(second):

@@ -10,42 +10,45 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from emendo.text.english.collocations import by_chance, go_together, neighbours
-from emendo.text.english.inflection import analyses
+from emendo.text.english.inflection import analyses, regularised
 from emendo.text.english.lexicon import COMMON, band, ordinary_band
 from emendo.text.english.readings import SHORT_NAME, WORD, Traits, respellable
 from emendo.text.passages import Change, Scored
 
 LEAST_CHANCE = 0.1
+DOUBLED = regex.compile(r"(\w+(\w))\2(?:ed|ing)")
 WEIGHTS = {
-    "as it stands": -2.44,
-    "band": 0.34,
-    "form of a known word": 2.56,
-    "has a capital": 1.64,
+    "as it stands": -2.43,
+    "band": 0.33,
+    "doubles before its ending": 1.56,
+    "form of a known word": 2.55,
+    "has a capital": 1.59,
+    "irregular form": -1.38,
     "its band": 1.72,
-    "its length": -0.1,
-    "letters dropped": 1.07,
-    "letters parted": 1.73,
+    "its length": -0.12,
+    "letters dropped": 1.05,
+    "letters parted": 1.65,
     "only swapped": 1.13,
-    "other first letter": -1.95,
-    "other letters": -0.62,
-    "other uncommon words": 0.55,
-    "other words": 0.62,
-    "owner": 0.84,
-    "owner with a capital": 4.66,
-    "parted": -8.6,
-    "parted after a function word": 3.25,
-    "parted before a function word": 1.82,
-    "parted into a common pair": 2.13,
-    "quoted": 1.95,
-    "rare pairs": -0.98,
-    "rarer than chance": -2.17,
-    "slips a letter": -9.2,
+    "other first letter": -1.86,
+    "other letters": -0.64,
+    "other uncommon words": 0.51,
+    "other words": 0.61,
+    "owner": 0.63,
+    "owner with a capital": 4.68,
+    "parted": -8.48,
+    "parted after a function word": 3.07,
+    "parted before a function word": 1.66,
+    "parted into a common pair": 2.06,
+    "quoted": 1.87,
+    "rare pairs": -0.96,
+    "rarer than chance": -2.21,
+    "slips a letter": -9.09,
     "slips but for doubling": -0.5,
     "slips in sound": -1.14,
-    "the model changes it": -1.28,
-    "the model writes half of it": 0.3,
-    "the model writes it": 4.1,
-    "the model's doubt": -0.58,
+    "the model changes it": -0.98,
+    "the model writes half of it": 1.1,
+    "the model writes it": 4.32,
+    "the model's doubt": -0.59,
 }
 
 
@@ -106,14 +109,18 @@ def _between(reading: str, before: str, after: str) -> Traits:
 def _as_it_stands(match: regex.Match[str], changes: Sequence[Scored]) -> Traits:
     sentence, written = match.string, match[0]
     word, others = written.lower(), [other for other in WORD.findall(sentence) if other != written]
+    bases = set() if regularised(word) else analyses(word).keys() - {word}
     return {
         "as it stands": 1,
-        "its band": band(word),
+        "its band": ordinary_band(word) if regularised(word) else band(word),
         "the model changes it": bool(changes),
         "quoted": sentence[: match.start()].endswith(('"', "(")),
         "other uncommon words": math.log1p(sum(band(other) < COMMON for other in others)),
         "other words": math.log1p(len(others)),
         "its length": min(len(word), 10),
         "has a capital": written != word,
-        "form of a known word": any(ordinary_band(base) > 2 for base in analyses(word) if base != word),
+        "form of a known word": any(ordinary_band(base) > 2 for base in bases),
+        "doubles before its ending": bool(
+            DOUBLED.fullmatch(word) and ordinary_band(DOUBLED.sub(r"\1", word))
+        ),
     }

@@ -1,0 +1,102 @@
+import pytest
+
+from emendo.text.categories import GRADED_TWICE, IRREGULAR
+from emendo.text.english.frames import WORD, due_in_place_of, frames
+from emendo.text.english.guards import keeps_meaning
+from emendo.text.english.inflection import inflections
+from emendo.text.passages import Change
+
+
+def change(sentence, old, new):
+    return Change(sentence.index(old), sentence.index(old) + len(old), new)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "written", "meant"),
+    [
+        ("The concert has not yet {}.", "began", "begun"),
+        ("Here are two ways in which it can be {}.", "did", "done"),
+        ("The tests are designed to {} reading speed.", "measured", "measure"),
+        ("Don't {} my intelligence.", "insults", "insult"),
+        ("They also {} new members to speak.", "encourages", "encourage"),
+        ("Why {} he not here?", "are", "is"),
+        ("How {} you answer such a letter?", "does", "do"),
+        ("The results of the study {} a clear trend.", "shows", "show"),
+        ("The past few {} have seen great change.", "decade", "decades"),
+        ("Maybe it was just a {}.", "nightmares", "nightmare"),
+        ("Sometimes you might need {} or guidance.", "advices", "advice"),
+        ("That book is {}.", "her's", "hers"),
+    ],
+)
+def test_a_lone_wrong_form_in_fluent_text_is_mended(corrector, sentence, written, meant):
+    assert corrector.correct(sentence.format(written)).text == sentence.format(meant)
+    assert not corrector.correct(sentence.format(meant)).edits
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "We have work to do.",
+        "It led to increased spending.",
+        "If it were solid, it would be heavy.",
+        "It is vital that he go now.",
+        "Most older people agree.",
+        "She gave her most earnest advice.",
+        "The list of items is on the desk.",
+        "One of its engines was damaged.",
+        "He putted well on the last green.",
+        "The dog wagged its tail.",
+    ],
+)
+def test_sound_text_that_looks_like_a_frame_stays(corrector, sentence):
+    assert not corrector.correct(sentence).edits
+
+
+@pytest.mark.parametrize(
+    ("sentence", "written", "meant", "category", "message"),
+    [
+        ("Tom {} his house.", "selled", "sold", "verb-form", IRREGULAR),
+        ("The police {} that nobody was hurt.", "sayed", "said", "verb-form", IRREGULAR),
+        ("I have never {} sushi.", "eated", "eaten", "verb-form", IRREGULAR),
+        ("My {} hurt.", "foots", "feet", "noun-number", IRREGULAR),
+        ("He is {}taller than his father.", "more ", "", "word-form", GRADED_TWICE),
+    ],
+)
+def test_an_ending_too_many_is_mended_and_explained(corrector, sentence, written, meant, category, message):
+    (edit,) = corrector.correct(sentence.format(written)).edits
+    assert (edit.original, edit.replacement) == (written, meant)
+    assert (edit.category, edit.message) == (category, message)
+
+
+@pytest.mark.parametrize("sentence", ["We have got it.", "We have learnt it.", "We have learned it."])
+def test_no_frame_prefers_a_dialect(sentence):
+    assert not any(map(due_in_place_of, WORD.finditer(sentence)))
+
+
+def test_both_dialects_forms_are_offered():
+    assert inflections("travel", "past") == {"traveled", "travelled"}
+
+
+def test_a_form_inside_a_rewording_is_offered_alone():
+    sentence = "We will promotes the peace."
+    ((mend, _),) = frames(sentence, [(change(sentence, "promotes the", "promote"), 0.8)])
+    assert mend.applied(sentence) == "We will promote the peace."
+
+
+def test_a_form_that_suits_only_the_rewording_is_not():
+    sentence = "They have been work hard."
+    assert not list(frames(sentence, [(change(sentence, "been work", "worked"), 0.8)]))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "allowed"),
+    [
+        ("Each of the seven islands is ruled by a council.", False),
+        ("The number of students is falling.", False),
+        ("It is one of the things that is needed.", True),
+        ("The people in one of the towns is angry.", True),
+    ],
+)
+def test_a_verb_is_not_fitted_to_the_noun_after_one_of(sentence, allowed):
+    start = sentence.rindex(" is ") + 1
+    assert keeps_meaning(sentence, Change(start, start + 2, "are")) == allowed
