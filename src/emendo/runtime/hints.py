@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
-from emendo.text.english import frames
 from emendo.text.english.articles import ODD_ARTICLE
 from emendo.text.english.confusions import OTHERS, WORD, stands_for
+from emendo.text.english.misfits import due_in_place_of, words
 from emendo.text.english.readings import respellable
 from emendo.text.english.repeats import repeated
 from emendo.text.english.words import FUNCTION_WORDS
@@ -74,8 +74,8 @@ def hints(tokenizer: Tokenizer, language: str, source: list[int], suspicion: Seq
 
     for word, readings in [*respellable(text), *repeated(text)]:
         add_rivals(word.span(), dict.fromkeys(readings, AFTER_A_SLIP))
-    for word in frames.WORD.finditer(text):
-        if suspicion_of(word.span()) >= WORTH_A_LOOK and (due := frames.due_in_place_of(word)):
+    for word in words(text):
+        if suspicion_of(word.span()) >= WORTH_A_LOOK and (due := due_in_place_of(word)):
             add_rivals(word.span(), dict.fromkeys(due.forms, due.commoner))
             cues.update(range(*tokens_of((due.start, word.start()))))
     suspects = {*rivals, *(tokens_of(article.span())[0] for article in ODD_ARTICLE.finditer(text))}

@@ -12,11 +12,11 @@ from emendo.text.categories import categorize
 from emendo.text.edits import Edit
 from emendo.text.english.articles import articles
 from emendo.text.english.confusions import confusions
-from emendo.text.english.frames import frames
 from emendo.text.english.guards import keeps_meaning
 from emendo.text.english.hyphens import rejoined
 from emendo.text.english.keyboards import foreign_marks
 from emendo.text.english.language import is_foreign
+from emendo.text.english.misfits import misfits
 from emendo.text.english.repeats import repeats
 from emendo.text.english.slips import PLAIN, slips
 from emendo.text.english.spacing import spacing
@@ -26,7 +26,7 @@ from emendo.text.passages import Change
 
 GUESS = 0.5
 # These are told what the model has changed.
-WEIGHING_RULES = confusions, repeats, respellings, frames
+WEIGHING_RULES = confusions, repeats, respellings, misfits
 RULES = slips, articles, spacing, foreign_marks, rejoined
 
 

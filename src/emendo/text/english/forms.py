@@ -1,16 +1,24 @@
 """Putting a word into the form that its place calls for. A word that cannot be so put gives nothing."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache, partial
 
 from emendo.text.english.inflection import IRREGULAR, analyses, inflections
-from emendo.text.english.lexicon import RARE, ordinary_band
+from emendo.text.english.lexicon import COMMON, RARE, band, ordinary_band
 from emendo.text.english.words import FUNCTION_WORDS, word_set
+
+type Recast = Callable[[str], set[str]]
 
 VERB_FORMS = "base", "s", "past", "participle", "ing"
 SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does"}
 SINGULAR |= {f"{plural}n't": f"{singular}n't" for plural, singular in SINGULAR.items()}
 PLURAL = {singular: plural for plural, singular in SINGULAR.items()}
+DATES = word_set(
+    """monday tuesday wednesday thursday friday saturday sunday january february april june july september
+    october november december"""
+)
+# By so many bands, a name outnumbers a word that is hardly ever meant.
+SELDOM = 7
 UNCOUNTABLE = word_set(
     """advice baggage equipment evidence feedback furniture garbage hardware homework housework information
     knowledge luggage machinery music rubbish scenery software traffic"""
@@ -44,12 +52,26 @@ either_participle = partial(_recast, wrong=["base", "past"], due=["participle", 
 gerund = partial(_recast, wrong=["base"], due=["ing"])
 
 
-def singular_auxiliary(verb: str) -> set[str]:
-    return {SINGULAR[verb]} if verb in SINGULAR else set()
+def swapping(**others: str) -> Recast:
+    return lambda word: {others[word]} if word in others else set()
 
 
-def plural_auxiliary(verb: str) -> set[str]:
-    return {PLURAL[verb]} if verb in PLURAL else set()
+singular_auxiliary, plural_auxiliary = swapping(**SINGULAR), swapping(**PLURAL)
+as_object = swapping(I="me", he="him", she="her", we="us", they="them")
+capitalised_date = swapping(**{date: date.capitalize() for date in DATES})
+
+
+def infinitive(verb: str) -> set[str]:
+    return {f"to {verb}"} if _is_bare(verb) else set()
+
+
+def without_to(words: str) -> set[str]:
+    first, _, verb = words.partition(" ")
+    return {verb} if first == "to" and _is_bare(verb) else set()
+
+
+def _is_bare(verb: str) -> bool:
+    return verb == "be" or (verb, "base") in _verb_forms(verb)
 
 
 def singular_verb(verb: str) -> set[str]:
@@ -73,10 +95,19 @@ def uncounted(noun: str) -> set[str]:
     return singular_noun(noun) & UNCOUNTABLE
 
 
+def capitalised_name(word: str) -> set[str]:
+    """Of a well-known name that is hardly ever a word, as "polish" and "senate" are."""
+    return {word.capitalize()} if band(word) > max(COMMON, ordinary_band(word) + SELDOM) else set()
+
+
+def determined_once(words: str) -> set[str]:
+    first, _, word = words.partition(" ")
+    return {word} if first == "the" and word in ("my", "your", "his", "its", "our", "their") else set()
+
+
 def graded_once(words: str) -> set[str]:
-    """Of "more taller" or "most tallest"."""
-    word = words.partition(" ")[2]
-    return {word} if is_graded(word) else set()
+    first, _, word = words.partition(" ")
+    return {word} if first in ("more", "most") and is_graded(word) else set()
 
 
 def is_graded(word: str) -> bool:

@@ -6,12 +6,12 @@ from rapidfuzz.distance import OSA, Prefix
 from emendo.text.english.abbreviations import runs_on
 from emendo.text.english.articles import guesses_a_sound
 from emendo.text.english.dialects import are_variants, loses_its_suffix
-from emendo.text.english.frames import miscounts_a_subject
 from emendo.text.english.inflection import analyses, shared_base
 from emendo.text.english.keyboards import misreads_a_mark
 from emendo.text.english.language import in_foreign_clause
 from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, is_a_name, ordinary_band
 from emendo.text.english.literals import alters_a_citation, respells_a_part
+from emendo.text.english.misfits import miscounts_a_subject
 from emendo.text.english.names import respells_a_person
 from emendo.text.english.slips import PARTED
 from emendo.text.english.spacing import parts_an_identifier

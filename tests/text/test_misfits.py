@@ -1,9 +1,9 @@
 import pytest
 
 from emendo.text.categories import GRADED_TWICE, IRREGULAR
-from emendo.text.english.frames import WORD, due_in_place_of, frames
 from emendo.text.english.guards import keeps_meaning
 from emendo.text.english.inflection import inflections
+from emendo.text.english.misfits import due_in_place_of, misfits, words
 from emendo.text.passages import Change
 
 
@@ -26,6 +26,11 @@ def change(sentence, old, new):
         ("Maybe it was just a {}.", "nightmares", "nightmare"),
         ("Sometimes you might need {} or guidance.", "advices", "advice"),
         ("That book is {}.", "her's", "hers"),
+        ("Europe will {} a safer place.", "to become", "become"),
+        ("We visited them in {} of that year.", "april", "April"),
+        ("It links the topic to {} subjects.", "others", "other"),
+        ("Are those for {}?", "I", "me"),
+        ("I found it when attempting {} first dive.", "the my", "my"),
     ],
 )
 def test_a_lone_wrong_form_in_fluent_text_is_mended(corrector, sentence, written, meant):
@@ -37,6 +42,11 @@ def test_a_lone_wrong_form_in_fluent_text_is_mended(corrector, sentence, written
     "sentence",
     [
         "We have work to do.",
+        "We need work.",
+        "We did all we could to help.",
+        "She has the will to win.",
+        "We do our best to polish it.",
+        "It depends on how much students learn.",
         "It led to increased spending.",
         "If it were solid, it would be heavy.",
         "It is vital that he go now.",
@@ -70,7 +80,7 @@ def test_an_ending_too_many_is_mended_and_explained(corrector, sentence, written
 
 @pytest.mark.parametrize("sentence", ["We have got it.", "We have learnt it.", "We have learned it."])
 def test_no_frame_prefers_a_dialect(sentence):
-    assert not any(map(due_in_place_of, WORD.finditer(sentence)))
+    assert not any(map(due_in_place_of, words(sentence)))
 
 
 def test_both_dialects_forms_are_offered():
@@ -79,13 +89,13 @@ def test_both_dialects_forms_are_offered():
 
 def test_a_form_inside_a_rewording_is_offered_alone():
     sentence = "We will promotes the peace."
-    ((mend, _),) = frames(sentence, [(change(sentence, "promotes the", "promote"), 0.8)])
+    ((mend, _),) = misfits(sentence, [(change(sentence, "promotes the", "promote"), 0.8)])
     assert mend.applied(sentence) == "We will promote the peace."
 
 
 def test_a_form_that_suits_only_the_rewording_is_not():
     sentence = "They have been work hard."
-    assert not list(frames(sentence, [(change(sentence, "been work", "worked"), 0.8)]))
+    assert not list(misfits(sentence, [(change(sentence, "been work", "worked"), 0.8)]))
 
 
 @pytest.mark.parametrize(

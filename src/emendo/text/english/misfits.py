@@ -1,0 +1,81 @@
+"""Words in a form that their frame does not allow.
+
+In fluent text a detector overlooks many of these, and a model's doubt counts for too little.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from emendo.text.english.confusions import reweighed
+from emendo.text.english.forms import plural_verb
+from emendo.text.english.frames import AFTER_ONE_OF, BE, FRAMES, HAVE, NO_COMMONER, Frame, pattern
+from emendo.text.passages import Change, Scored
+
+# A word, and also the same with one before it that may be too many.
+WORD = regex.compile(r"(?<![\w'-])(?:(?:(?:more|most|the|to) )?[a-z]+|^[A-Z][a-z]*|I)(?:n't)?(?![\w'-])")
+# Deleting one of these mends a frame too, as from "a good results" to "good results".
+CUE = regex.compile(rf"(?:an?|{BE}|{HAVE}) ")
+# How much likelier that is than a model thinks, or a due form that it writes among other changes.
+ANOTHER_WAY = 2
+# In characters. A change further before a word is taken to have nothing to do with it.
+NEAR = 30
+
+
+class Due(NamedTuple):
+    """What a frame calls for."""
+
+    forms: list[str]
+    commoner: float
+    start: int
+    """Of the frame."""
+
+
+def words(sentence: str) -> Iterator[regex.Match[str]]:
+    return WORD.finditer(sentence, overlapped=True)
+
+
+def due_in_place_of(word: regex.Match[str]) -> Due | None:
+    for frame, others in _frames_of(word[0]):
+        if match := pattern(frame.before, frame.after).match(word.string, word.start()):
+            return Due(others, frame.commoner, match.start(1))
+    return None
+
+
+@lru_cache(8192)
+def _frames_of(word: str) -> list[tuple[Frame, list[str]]]:
+    """Those that a word would not fit, each with what would."""
+    if word.islower() or word == "I":
+        return [(frame, sorted(others)) for frame in FRAMES if (others := frame.recast(word))]
+    opening = ((frame, list(map(str.capitalize, others))) for frame, others in _frames_of(word.lower()))
+    return [(frame, others) for frame, others in opening if word not in others]
+
+
+def misfits(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
+    """The changes that mend one, with their chances. A model has proposed `changes`."""
+    for word in words(sentence) if changes else ():
+        for change, probability in changes:
+            is_near = word.start() - NEAR < change.end and change.start < word.end()
+            if is_near and (due := due_in_place_of(word)):
+                yield from _mending(word, due, change, probability)
+
+
+def _mending(word: regex.Match[str], due: Due, change: Change, probability: float) -> Iterator[Scored]:
+    sentence = word.string
+    mends = [Change(*word.span(), form) for form in due.forms]
+    if any(change.applied(sentence) == mend.applied(sentence) for mend in mends):
+        yield change, reweighed(probability, due.commoner)
+    elif due.commoner > NO_COMMONER:
+        chance = reweighed(probability, ANOTHER_WAY)
+        if (cue := CUE.match(sentence, due.start)) and change == (*cue.span(), ""):
+            yield change, chance
+        elif change.start == word.start():  # What rewords more than the word may fall, and leave it wrong.
+            yield from ((mend, chance) for mend in mends if mend.replacement in change.replacement.split())
+
+
+def miscounts_a_subject(sentence: str, change: Change) -> bool:
+    """Whether a change fits a verb to the nearest noun, as from "one of them is" to "one of them are"."""
+    pluralises = change.replacement in plural_verb(sentence[change.start : change.end])
+    return pluralises and bool(pattern(AFTER_ONE_OF).match(sentence, change.start))
