@@ -13,6 +13,7 @@ VERB_FORMS = "base", "s", "past", "participle", "ing"
 SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does"}
 SINGULAR |= {f"{plural}n't": f"{singular}n't" for plural, singular in SINGULAR.items()}
 PLURAL = {singular: plural for plural, singular in SINGULAR.items()}
+POSSESSIVES = word_set("my your his its our their")
 DATES = word_set(
     """monday tuesday wednesday thursday friday saturday sunday january february april june july september
     october november december"""
@@ -65,11 +66,6 @@ def infinitive(verb: str) -> set[str]:
     return {f"to {verb}"} if _is_bare(verb) else set()
 
 
-def without_to(words: str) -> set[str]:
-    first, _, verb = words.partition(" ")
-    return {verb} if first == "to" and _is_bare(verb) else set()
-
-
 def _is_bare(verb: str) -> bool:
     return verb == "be" or (verb, "base") in _verb_forms(verb)
 
@@ -100,16 +96,6 @@ def capitalised_name(word: str) -> set[str]:
     return {word.capitalize()} if band(word) > max(COMMON, ordinary_band(word) + SELDOM) else set()
 
 
-def determined_once(words: str) -> set[str]:
-    first, _, word = words.partition(" ")
-    return {word} if first == "the" and word in ("my", "your", "his", "its", "our", "their") else set()
-
-
-def graded_once(words: str) -> set[str]:
-    first, _, word = words.partition(" ")
-    return {word} if first in ("more", "most") and is_graded(word) else set()
-
-
 def is_graded(word: str) -> bool:
     """Whether a word is a comparative or a superlative, as "teacher" and "modest" are not."""
     return any(
@@ -117,3 +103,13 @@ def is_graded(word: str) -> bool:
         for base, form in analyses(word).items()
         if form == "degree" and ordinary_band(base) >= RARE
     )
+
+
+def _second_alone(words: str, needless: Collection[str], before: Callable[[str], bool]) -> set[str]:
+    first, _, second = words.partition(" ")
+    return {second} if first in needless and before(second) else set()
+
+
+without_to = partial(_second_alone, needless=["to"], before=_is_bare)
+determined_once = partial(_second_alone, needless=["the"], before=POSSESSIVES.__contains__)
+graded_once = partial(_second_alone, needless=["more", "most"], before=is_graded)

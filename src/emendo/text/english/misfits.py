@@ -56,9 +56,10 @@ def _frames_of(word: str) -> list[tuple[Frame, list[str]]]:
 def misfits(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
     """The changes that mend one, with their chances. A model has proposed `changes`."""
     for word in words(sentence) if changes else ():
-        for change, probability in changes:
-            is_near = word.start() - NEAR < change.end and change.start < word.end()
-            if is_near and (due := due_in_place_of(word)):
+        reach = Change(word.start() - NEAR, word.end(), "")
+        near = [scored for scored in changes if reach.overlaps(scored[0])]
+        if near and (due := due_in_place_of(word)):
+            for change, probability in near:
                 yield from _mending(word, due, change, probability)
 
 
