@@ -25,6 +25,7 @@ def edit(text, start, end, replacement):
         (f"{MASK}So{MASK} we", [(4, 4, ",")], [(" we", ", we")]),
         (f"I have {MASK}cat", [(7, 7, "a ")], [("have ", "have a ")]),
         ("It go", [(3, 5, "goes"), (5, 5, ".")], [("go", "goes.")]),
+        ("I/you", [(1, 1, " or "), (1, 1, ",")], [("I/you", "I or ,/you")]),
         ("a b", [(0, 1, "A"), (2, 3, "B")], [("a", "A"), ("b", "B")]),
     ],
 )
@@ -41,7 +42,7 @@ def test_underlines_make_the_same_correction_and_touch_no_markup(text, data):
         for start, end in zip(cuts[::2], cuts[1::2], strict=False)
         if MASK not in text[start:end] and text[max(start - 1, 0) : end + 1].strip(MASK)
     ]
-    lines = list(underlines(text, edits))
+    lines = underlines(text, edits)
     assert all(line.start < line.end and MASK not in text[line.start : line.end] for line in lines)
     assert all(first.end <= second.start for first, second in pairwise(lines))
     widened = [edit(text, line.start, line.end, line.replacement(text)) for line in lines]

@@ -1,7 +1,6 @@
 """Edits as stretches of text that a client can underline, which an insertion or a lone space is not."""
 
-from collections.abc import Iterator, Sequence
-from operator import attrgetter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import regex
@@ -20,21 +19,19 @@ class Underline(NamedTuple):
     edits: list[Edit]
 
     def replacement(self, text: str) -> str:
-        return apply_edits(text, sorted(self.edits, key=attrgetter("start", "end")), self.start, self.end)
+        return apply_edits(text, self.edits, self.start, self.end)
 
 
-def underlines(masked: str, edits: Sequence[Edit]) -> Iterator[Underline]:
+def underlines(masked: str, edits: Iterable[Edit]) -> list[Underline]:
     """In order, never empty, and clear of markup and of each other: edits that share a word become one."""
-    held = None
-    for line in sorted((_widened(masked, edit) for edit in edits), key=attrgetter("start")):
-        if held and line.start < held.end:
-            held = Underline(held.start, max(held.end, line.end), held.edits + line.edits)
-            continue
-        if held:
-            yield held
-        held = line
-    if held:
-        yield held
+    lines: list[Underline] = []
+    for edit in edits:
+        line = _widened(masked, edit)
+        while lines and line.start < lines[-1].end:
+            last = lines.pop()
+            line = Underline(min(last.start, line.start), max(last.end, line.end), last.edits + line.edits)
+        lines.append(line)
+    return lines
 
 
 def _widened(masked: str, edit: Edit) -> Underline:
