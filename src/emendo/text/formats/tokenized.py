@@ -8,6 +8,9 @@ from emendo.text.formats.lines import LINE
 from emendo.text.passages import Change, Passage, Piece
 from emendo.text.tokenized import natural_forms, splits_hyphens, tokenize
 
+# A tab may part two columns, so no edit takes one away.
+ODD_SPACE = re.compile(r"[^\S ]")
+
 
 def passages(document: str) -> Iterator[Passage]:
     split_hyphens = splits_hyphens(document)
@@ -48,7 +51,10 @@ class TokenizedLine(Passage):
             old, new, first = old[1:], new[1:], first + 1
         while old and new and old[-1][0] == new[-1]:
             old, new = old[:-1], new[:-1]
-        return self._replacing(first, first + len(old), " ".join(new)) if old or new else None
+        if not old and not new:
+            return None
+        placed = self._replacing(first, first + len(old), " ".join(new))
+        return None if ODD_SPACE.search(self.tokens[0].string, placed.start, placed.end) else placed
 
     def _fuse(self, left: str, right: str) -> bool:
         return len(tokenize(f"a{left}{right}a", self.split_hyphens)) == 1 and bool(left and right)
