@@ -72,6 +72,20 @@ def test_a_learners_no_stays_a_negation(corrector, sentence):
     assert "know" not in corrector.with_options(level="thorough").correct(sentence).text
 
 
+@pytest.mark.parametrize(
+    ("sentence", "written", "meant"),
+    [("My {} is bad.", "grammer", "grammar"), ("I changed the {}.", "chanel", "channel")],
+)
+def test_a_slip_that_makes_a_name_is_mended(corrector, sentence, written, meant):
+    (edit,) = corrector.correct(sentence.format(written)).edits
+    assert (edit.original, edit.replacement, edit.category) == (written, meant, "spelling")
+
+
+@pytest.mark.parametrize("sentence", ["I had lunch with jon today.", "We listened to bach all night."])
+def test_a_name_in_lower_case_gains_a_capital_at_most(corrector, sentence):
+    assert corrector.correct(sentence).text.lower() == sentence.lower()
+
+
 def test_a_word_counts_for_more_where_its_neighbours_suit_it_better():
     suited, unsuited = (stands_for(WORD.match(text, 4)) for text in ("Was quiet a lot.", "The quiet place."))
     assert suited["quite"] > unsuited["quite"]

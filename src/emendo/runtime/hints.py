@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 from emendo.text.english.articles import ODD_ARTICLE
 from emendo.text.english.confusions import OTHERS, WORD, stands_for
 from emendo.text.english.misfits import due_in_place_of, words
+from emendo.text.english.names import mistyped_as_a_name
 from emendo.text.english.readings import respellable
 from emendo.text.english.repeats import repeated
 from emendo.text.english.words import FUNCTION_WORDS
@@ -80,7 +81,9 @@ def hints(tokenizer: Tokenizer, language: str, source: list[int], suspicion: Seq
             cues.update(range(*tokens_of((due.start, word.start()))))
     suspects = {*rivals, *(tokens_of(article.span())[0] for article in ODD_ARTICLE.finditer(text))}
     for word in WORD.finditer(text):
-        if word[0] in OVERLOOKED or suspicion_of(word.span()) >= WORTH_A_SEARCH:
+        if odd_name := mistyped_as_a_name(word[0]):
+            suspects.update(range(*tokens_of(word.span())))
+        if odd_name or word[0] in OVERLOOKED or suspicion_of(word.span()) >= WORTH_A_SEARCH:
             add_rivals(word.span(), stands_for(word))
     return Hints(pieces, suspects, rivals, cues)
 

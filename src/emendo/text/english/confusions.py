@@ -12,6 +12,7 @@ import regex
 from emendo.text.english.collocations import common_pairs, neighbours
 from emendo.text.english.inflection import shared_base
 from emendo.text.english.lexicon import COMMON, RARE, near_words, ordinary_band
+from emendo.text.english.names import mistyped_as_a_name
 from emendo.text.english.words import DETERMINERS, PREPOSITIONS, PRONOUNS
 from emendo.text.passages import Scored
 
@@ -61,6 +62,8 @@ def stands_for(word: regex.Match[str]) -> dict[str, float]:
 
     Besides those listed, these are any that is one slip away and suits its neighbours better.
     """
+    if meant := mistyped_as_a_name(word[0]):
+        return dict.fromkeys(meant, COMMONER)  # A name has no usual neighbours to speak for it.
     listed, near = OTHERS.get(word[0], []), _one_slip_from(word[0])
     if not listed and not near:
         return {}

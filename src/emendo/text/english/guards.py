@@ -12,7 +12,7 @@ from emendo.text.english.language import in_foreign_clause
 from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, is_a_name, ordinary_band
 from emendo.text.english.literals import alters_a_citation, respells_a_part
 from emendo.text.english.misfits import miscounts_a_subject
-from emendo.text.english.names import respells_a_person
+from emendo.text.english.names import mistyped_as_a_name, respells_a_person
 from emendo.text.english.slips import PARTED
 from emendo.text.english.spacing import parts_an_identifier
 from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PREFIXES
@@ -22,7 +22,7 @@ from emendo.text.view import STAND_IN
 
 FOREIGN_WORD = regex.compile(r"\b[a-zA-Z']*(?![a-zA-Z])[\p{L}\p{M}][\w']*")
 LOWER_CASE = regex.compile(r" ?\p{Ll}")
-NEGATED = regex.compile(r"n'?t$(?<=n't|(?:do|does|did|is|are|was|were|has|have|ca|wo|ould)nt)")
+NEGATED = regex.compile(r"n't$|^(?:do|does|did|is|are|was|were|has|have|had|ca|wo|\w+ould|must)nt$")
 NO_ONE = regex.compile(r"(?i)\b(?:nobody|no one|nothing|(?:neither|none) of \w+) $")
 NEGATING = regex.compile(r"^(?:un|i[lmnr]|dis)")
 PREFIX = regex.compile(r"^(?:\L<prefixes>|post|in|over|under)", prefixes=PREFIXES)
@@ -111,6 +111,8 @@ def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
     if (ordinary_band(word) >= COMMON or lower in PARTED) and not is_name:
         return True
     if any(shared_base(lower, other) for other in others):
+        return True
+    if any(other in gained for other in mistyped_as_a_name(word)):
         return True
     if is_name:
         # Only names as well known as "English" or "Saturday" can be told from other people's names.

@@ -1,10 +1,12 @@
-"""An unknown first word, whose capital does not say whether it is a name or a slip."""
+"""Names and slips that look alike: an unknown first word, and a name in lower case."""
+
+from functools import lru_cache
 
 import regex
 from rapidfuzz.distance import OSA
 
 from emendo.text.english.inflection import analyses, verb_odds
-from emendo.text.english.lexicon import COMMON, band, ordinary_band
+from emendo.text.english.lexicon import COMMON, band, is_a_name, near_words, ordinary_band
 from emendo.text.english.slips import PARTED
 from emendo.text.english.words import AUXILIARIES, FUNCTION_WORDS, OPENERS
 from emendo.text.guards import WORD
@@ -13,6 +15,14 @@ from emendo.text.passages import Change
 FIRST_WORDS = regex.compile(r"\W*+(?P<first>[A-Z][a-z]+)(?:,| (?P<second>[a-z]+))")
 # Few names that are longer lie so near a word, and few slips are of words that are commoner.
 LONGEST_LOOKALIKE, EVERYDAY = 7, COMMON + 6
+
+
+@lru_cache(4096)
+def mistyped_as_a_name(word: str) -> list[str]:
+    """The commoner words that a name in lower case is one slip from, as "grammer" and "wight" are."""
+    if not word.islower() or not is_a_name(word):
+        return []
+    return [other for other in near_words(word, 1) if ordinary_band(other) > band(word)]
 
 
 def respells_a_person(source: str, change: Change) -> bool:

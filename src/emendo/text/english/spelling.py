@@ -109,10 +109,11 @@ def _between(reading: str, before: str, after: str) -> Traits:
 def _as_it_stands(match: regex.Match[str], changes: Sequence[Scored]) -> Traits:
     sentence, written = match.string, match[0]
     word, others = written.lower(), [other for other in WORD.findall(sentence) if other != written]
-    bases = set() if regularised(word) else analyses(word).keys() - {word}
+    irregular, doubled = regularised(word), DOUBLED.fullmatch(word)
+    bases = set() if irregular else analyses(word).keys() - {word}
     return {
         "as it stands": 1,
-        "its band": ordinary_band(word) if regularised(word) else band(word),
+        "its band": ordinary_band(word) if irregular else band(word),
         "the model changes it": bool(changes),
         "quoted": sentence[: match.start()].endswith(('"', "(")),
         "other uncommon words": math.log1p(sum(band(other) < COMMON for other in others)),
@@ -120,7 +121,5 @@ def _as_it_stands(match: regex.Match[str], changes: Sequence[Scored]) -> Traits:
         "its length": min(len(word), 10),
         "has a capital": written != word,
         "form of a known word": any(ordinary_band(base) > 2 for base in bases),
-        "doubles before its ending": bool(
-            DOUBLED.fullmatch(word) and ordinary_band(DOUBLED.sub(r"\1", word))
-        ),
+        "doubles before its ending": bool(doubled and ordinary_band(doubled[1])),
     }
