@@ -35,6 +35,9 @@ def test_a_word_that_was_written_for_another_is_mended(corrector, sentence, writ
         "I no longer cared, so it was to no avail.",
         "We went from door to door to sell more and more and more.",
         "Let's call a spade a spade.",
+        "He works hard and arrived late.",
+        "I hardly know him, and I have been busy lately.",
+        "The music sounds nice, and he seems calm.",
         "She had had enough.",
         "They do do it well.",
         "He said that that was wrong.",
@@ -84,6 +87,19 @@ def test_a_slip_that_makes_a_name_is_mended(corrector, sentence, written, meant)
 @pytest.mark.parametrize("sentence", ["I had lunch with jon today.", "We listened to bach all night."])
 def test_a_name_in_lower_case_gains_a_capital_at_most(corrector, sentence):
     assert corrector.correct(sentence).text.lower() == sentence.lower()
+
+
+@pytest.mark.parametrize(
+    ("sentence", "written", "meant"),
+    [
+        ("The results are {} different.", "complete", "completely"),
+        ("She sings very {}.", "beautiful", "beautifully"),
+        ("This is a {} part of the work.", "significantly", "significant"),
+    ],
+)
+def test_an_adjective_and_its_adverb_are_told_apart(corrector, sentence, written, meant):
+    (edit,) = corrector.correct(sentence.format(written)).edits
+    assert (edit.original, edit.replacement, edit.category) == (written, meant, "word-form")
 
 
 def test_a_word_counts_for_more_where_its_neighbours_suit_it_better():

@@ -1,6 +1,6 @@
 import pytest
 
-from emendo.text.categories import GRADED_TWICE, IRREGULAR
+from emendo.text.categories import GRADED_OTHERWISE, GRADED_TWICE, IRREGULAR
 from emendo.text.english.guards import keeps_meaning
 from emendo.text.english.inflection import inflections
 from emendo.text.english.misfits import due_in_place_of, misfits, words
@@ -52,6 +52,8 @@ def test_a_lone_wrong_form_in_fluent_text_is_mended(corrector, sentence, written
         "It is vital that he go now.",
         "Most older people agree.",
         "She gave her most earnest advice.",
+        "We need more clean water and more young teachers.",
+        "He is the cleverest and politest boy in the school.",
         "The list of items is on the desk.",
         "One of its engines was damaged.",
         "He putted well on the last green.",
@@ -70,9 +72,12 @@ def test_sound_text_that_looks_like_a_frame_stays(corrector, sentence):
         ("I have never {} sushi.", "eated", "eaten", "verb-form", IRREGULAR),
         ("My {} hurt.", "foots", "feet", "noun-number", IRREGULAR),
         ("He is {}taller than his father.", "more ", "", "word-form", GRADED_TWICE),
+        ("She is {} than her sister.", "more tall", "taller", "word-form", GRADED_OTHERWISE),
+        ("It was the {} day of my life.", "most bad", "worst", "word-form", GRADED_OTHERWISE),
+        ("It is the {} city I know.", "beautifulest", "most beautiful", "word-form", GRADED_OTHERWISE),
     ],
 )
-def test_an_ending_too_many_is_mended_and_explained(corrector, sentence, written, meant, category, message):
+def test_a_wrong_ending_is_mended_and_explained(corrector, sentence, written, meant, category, message):
     (edit,) = corrector.correct(sentence.format(written)).edits
     assert (edit.original, edit.replacement) == (written, meant)
     assert (edit.category, edit.message) == (category, message)

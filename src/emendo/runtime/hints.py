@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tokenizers import Tokenizer
 
 from emendo.text.english.articles import ODD_ARTICLE
+from emendo.text.english.compounds import parted
 from emendo.text.english.confusions import OTHERS, WORD, stands_for
 from emendo.text.english.misfits import due_in_place_of, words
 from emendo.text.english.names import mistyped_as_a_name
@@ -75,6 +76,8 @@ def hints(tokenizer: Tokenizer, language: str, source: list[int], suspicion: Seq
 
     for word, readings in [*respellable(text), *repeated(text)]:
         add_rivals(word.span(), dict.fromkeys(readings, AFTER_A_SLIP))
+    for word, joined in parted(text):
+        add_rivals(word.span(), joined)
     for word in words(text):
         if suspicion_of(word.span()) >= WORTH_A_LOOK and (due := due_in_place_of(word)):
             add_rivals(word.span(), dict.fromkeys(due.forms, due.commoner))

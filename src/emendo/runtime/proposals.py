@@ -11,6 +11,7 @@ from emendo.text import guards
 from emendo.text.categories import categorize
 from emendo.text.edits import Edit
 from emendo.text.english.articles import articles
+from emendo.text.english.compounds import compounds
 from emendo.text.english.confusions import confusions
 from emendo.text.english.guards import keeps_meaning
 from emendo.text.english.hyphens import rejoined
@@ -22,12 +23,13 @@ from emendo.text.english.slips import PLAIN, slips
 from emendo.text.english.spacing import spacing
 from emendo.text.english.spelling import respellings
 from emendo.text.english.strays import strays
+from emendo.text.english.subjects import joint_subjects
 from emendo.text.passages import Change
 
 GUESS = 0.5
 # These are told what the model has changed.
-WEIGHING_RULES = confusions, repeats, respellings, misfits
-RULES = slips, articles, spacing, foreign_marks, rejoined
+WEIGHING_RULES = confusions, repeats, compounds, respellings, misfits
+RULES = slips, articles, spacing, foreign_marks, rejoined, joint_subjects
 
 
 def propose(engine: Engine, sentences: Sequence[str]) -> list[list[Edit]]:

@@ -6,7 +6,7 @@ from rapidfuzz.distance import OSA, Prefix
 from emendo.text.alignment import TOKEN, similar
 from emendo.text.english import words as english
 from emendo.text.english.confusions import is_confusion
-from emendo.text.english.forms import is_graded
+from emendo.text.english.forms import graded_by_ending, graded_by_word, is_graded
 from emendo.text.english.inflection import regularised, shared_base, verb_odds
 from emendo.text.english.lexicon import band, is_likelier_a_slip
 from emendo.text.guards import WORD
@@ -33,6 +33,7 @@ MESSAGES = {
 CONFUSED = "This word is easily confused with another that looks or sounds like it."
 IRREGULAR = "This word does not take the usual ending."
 GRADED_TWICE = "This word is already a comparative or a superlative."
+GRADED_OTHERWISE = 'Most short adjectives take "-er" and "-est", and long ones take "more" and "most".'
 REPEATED, REPEATED_PHRASE = "This word is repeated.", "These words are repeated."
 # What to call a word that is missing or not needed.
 NOUNS = {
@@ -70,6 +71,8 @@ def categorize(source: str, start: int, end: int, replacement: str) -> tuple[str
         return "noun-number" if form == "plural" else "verb-form", IRREGULAR
     if original in ("more ", "most ") and not replacement and is_graded(after[0]):
         return "word-form", GRADED_TWICE
+    if replacement.lower() in graded_by_ending(original.lower()) | graded_by_word(original.lower()):
+        return "word-form", GRADED_OTHERWISE
     category = _category(original, replacement, before[0], after[0])
     if is_confusion(original, replacement):
         return category if category in ("contraction", "word-form") else "spelling", CONFUSED

@@ -10,11 +10,12 @@ from functools import lru_cache
 import regex
 
 from emendo.text.english.collocations import common_pairs, neighbours
+from emendo.text.english.forms import adjectives, adverbs
 from emendo.text.english.inflection import shared_base
 from emendo.text.english.lexicon import COMMON, RARE, near_words, ordinary_band
 from emendo.text.english.names import mistyped_as_a_name
 from emendo.text.english.words import DETERMINERS, PREPOSITIONS, PRONOUNS
-from emendo.text.passages import Scored
+from emendo.text.passages import Change, Scored
 
 SETS = """
 accept except, accepted excepted, advice advise, affect effect, affected effected, affects effects,
@@ -60,11 +61,12 @@ OTHERS = _others()
 def stands_for(word: regex.Match[str]) -> dict[str, float]:
     """The words that a `WORD` may have been meant for, each with how much likelier it is than a model thinks.
 
-    Besides those listed, these are any that is one slip away and suits its neighbours better.
+    These are those listed and its adverb; and, if they suit its neighbours better, its adjective and any that
+    is one slip away.
     """
     if meant := mistyped_as_a_name(word[0]):
         return dict.fromkeys(meant, COMMONER)  # A name has no usual neighbours to speak for it.
-    listed, near = OTHERS.get(word[0], []), _one_slip_from(word[0])
+    listed, near = OTHERS.get(word[0], []) + adverbs(word[0]), _one_slip_from(word[0]) + adjectives(word[0])
     if not listed and not near:
         return {}
     before, after = neighbours(word)
@@ -115,6 +117,13 @@ def confusions(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
             yield change, reweighed(probability, commoner)
 
 
-def reweighed(probability: float, commoner: float = COMMONER) -> float:
+def weighed(sentence: str, mend: Change, changes: Sequence[Scored], commoner: float) -> Iterator[Scored]:
+    """Any of a model's changes that comes to the same as `mend`, with its chance."""
+    for change, probability in changes:
+        if change.applied(sentence) == mend.applied(sentence):
+            yield change, reweighed(probability, commoner)
+
+
+def reweighed(probability: float, commoner: float) -> float:
     odds = commoner * probability
     return SUREST * odds / (odds + 1 - probability)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from functools import lru_cache, partial
 
-from emendo.text.english.inflection import IRREGULAR, analyses, inflections
+from emendo.text.english.inflection import IRREGULAR, IRREGULAR_DEGREES, analyses, inflections, verb_odds
 from emendo.text.english.lexicon import COMMON, RARE, band, ordinary_band
 from emendo.text.english.words import FUNCTION_WORDS, word_set
 
@@ -13,11 +13,13 @@ VERB_FORMS = "base", "s", "past", "participle", "ing"
 SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does"}
 SINGULAR |= {f"{plural}n't": f"{singular}n't" for plural, singular in SINGULAR.items()}
 PLURAL = {singular: plural for plural, singular in SINGULAR.items()}
+OBJECTS = {"I": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
 POSSESSIVES = word_set("my your his its our their")
 DATES = word_set(
     """monday tuesday wednesday thursday friday saturday sunday january february april june july september
     october november december"""
 )
+ADVERB_ENDINGS = ("", "ly"), ("y", "ily"), ("le", "ly"), ("ic", "ically"), ("ue", "uly"), ("ll", "lly")
 # By so many bands, a name outnumbers a word that is hardly ever meant.
 SELDOM = 7
 UNCOUNTABLE = word_set(
@@ -58,7 +60,7 @@ def swapping(**others: str) -> Recast:
 
 
 singular_auxiliary, plural_auxiliary = swapping(**SINGULAR), swapping(**PLURAL)
-as_object = swapping(I="me", he="him", she="her", we="us", they="them")
+as_object = swapping(**OBJECTS)
 capitalised_date = swapping(**{date: date.capitalize() for date in DATES})
 
 
@@ -96,10 +98,51 @@ def capitalised_name(word: str) -> set[str]:
     return {word.capitalize()} if band(word) > max(COMMON, ordinary_band(word) + SELDOM) else set()
 
 
+def adverbs(adjective: str) -> list[str]:
+    if len(adjective) < 4 or adjective in FUNCTION_WORDS or ordinary_band(adjective) < COMMON:
+        return []
+    made = (adjective.removesuffix(old) + new for old, new in ADVERB_ENDINGS if adjective.endswith(old))
+    return [adverb for adverb in made if ordinary_band(adverb) > RARE]
+
+
+def adjectives(adverb: str) -> list[str]:
+    made = (adverb.removesuffix(new) + old for old, new in ADVERB_ENDINGS if adverb.endswith(new))
+    return [adjective for adjective in made if adverb in adverbs(adjective)]
+
+
+def may_be_a_verb(word: str) -> bool:
+    """Not counting a word such as "place", which is more often a noun."""
+    return any(
+        form in ("past", "participle") or max(verb_odds(base), verb_odds(base, "ed")) > 0
+        for base, form in _verb_forms(word)
+    )
+
+
+def is_gradable(word: str) -> bool:
+    """Whether a word takes both "-er" and "-est"."""
+    return len(inflections(word, "degree")) > 1
+
+
+def graded_by_ending(words: str) -> set[str]:
+    """As "more tall" would be, and "most good"."""
+    degree, _, adjective = words.partition(" ")
+    if degree not in ("more", "most") or not adjective:
+        return set()
+    irregular = {word for word, base in IRREGULAR_DEGREES.items() if base == adjective}
+    graded = irregular or (inflections(adjective, "degree") if is_gradable(adjective) else set())
+    return {word for word in graded if word.endswith("st") == (degree == "most")}
+
+
+def graded_by_word(word: str) -> set[str]:
+    """As "beautifulest" would be."""
+    bases = [] if band(word) else [base for base, form in analyses(word).items() if form == "degree"]
+    return {f"{'most' if word.endswith('st') else 'more'} {base}" for base in bases if adverbs(base)}
+
+
 def is_graded(word: str) -> bool:
     """Whether a word is a comparative or a superlative, as "teacher" and "modest" are not."""
     return any(
-        word in IRREGULAR or len(inflections(base, "degree")) > 1
+        word in IRREGULAR or is_gradable(base)
         for base, form in analyses(word).items()
         if form == "degree" and ordinary_band(base) >= RARE
     )

@@ -76,6 +76,8 @@ NOUNS = (
 )
 OTHER_WORDS = (
     Frame("", forms.graded_once, commoner=FAR_COMMONER),
+    Frame("", forms.graded_by_ending, commoner=FAR_COMMONER),
+    Frame("", forms.graded_by_word, commoner=FAR_COMMONER),
     Frame("", forms.determined_once, commoner=FAR_COMMONER),
     Frame("", forms.capitalised_date, commoner=FAR_COMMONER),
     Frame("", forms.capitalised_name),

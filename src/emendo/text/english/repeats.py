@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from emendo.text.english.confusions import reweighed
+from emendo.text.english.confusions import COMMONER, weighed
 from emendo.text.english.lexicon import RARE, ordinary_band
 from emendo.text.english.slips import PLAIN
 from emendo.text.english.words import ARTICLES, CONJUNCTIONS, FUNCTION_WORDS, PREPOSITIONS, word_set
@@ -38,11 +38,8 @@ def repeats(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
     for pair, (word,) in repeated(sentence):
         if _is_never_meant_twice(word):
             yield Change(*pair.span(), word), PLAIN
-            continue
-        singled = sentence[: pair.end(1)] + sentence[pair.end() :]
-        for change, probability in changes:
-            if change.applied(sentence) == singled:
-                yield change, reweighed(probability)
+        else:
+            yield from weighed(sentence, Change(*pair.span(), word), changes, COMMONER)
 
 
 def _is_never_meant_twice(words: str) -> bool:

@@ -1,0 +1,41 @@
+"""A word that is written as two, as "class room" and "how ever" are. A model mostly copies both halves."""
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from emendo.text.english.collocations import go_together
+from emendo.text.english.confusions import COMMONER, FAR_COMMONER, weighed
+from emendo.text.english.forms import is_gradable, may_be_a_verb
+from emendo.text.english.lexicon import COMMON, RARE, ordinary_band
+from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS
+from emendo.text.passages import Change, Scored
+
+PAIR = regex.compile(r"(?<![\w'-])([a-z]{3,}+|^[A-Z][a-z]{2,}+) ([a-z]{3,}+)(?![\w'-])")
+# Some, such as "goal keeper", are also written apart by good editors.
+CHANCE = 0.7
+
+
+def parted(sentence: str) -> Iterator[tuple[regex.Match[str], dict[str, float]]]:
+    """Each pair that seldom stands together but makes a word, and how much likelier that is than it seems."""
+    for pair in PAIR.finditer(sentence, overlapped=True):
+        halves = pair[1].lower(), pair[2]
+        band = ordinary_band(word := "".join(halves))
+        if band <= RARE or word in NEGATIONS or FUNCTION_WORDS.intersection(halves) or go_together(*halves):
+            continue
+        yield pair, {pair[1] + pair[2]: FAR_COMMONER if band >= COMMON else COMMONER}
+
+
+def compounds(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
+    """The changes that join such a pair, with their chances. A model has proposed `changes`."""
+    for pair, readings in parted(sentence):
+        for word, commoner in readings.items():
+            joined = Change(*pair.span(), word)
+            if commoner == FAR_COMMONER and not _may_be_a_phrase(pair[1].lower(), pair[2]):
+                yield joined, CHANCE
+            yield from weighed(sentence, joined, changes, commoner)
+
+
+def _may_be_a_phrase(first: str, second: str) -> bool:
+    """As "green house", "cease fire", "sun set" and "use less" may."""
+    return is_gradable(first) or may_be_a_verb(first) or may_be_a_verb(second) or second == "less"

@@ -1,0 +1,32 @@
+import pytest
+
+from emendo.text.english.compounds import compounds
+
+
+@pytest.mark.parametrize(
+    ("sentence", "written"),
+    [
+        ("The children ran into the {}.", "class room"),
+        ("My {} lives in the north.", "grand father"),
+        ("Note, {}, that this is very slow.", "how ever"),
+        ("{} must be handed in by Friday.", "Home work"),
+    ],
+)
+def test_a_word_that_is_written_as_two_is_joined(corrector, sentence, written):
+    (edit,) = corrector.correct(sentence.format(written)).edits
+    assert (edit.original, edit.replacement, edit.category) == (written, written.replace(" ", ""), "spacing")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The sun set behind the green house.",
+        "Where did the car go?",
+        "A man aged forty told them to cease fire.",
+        "Most people use less water in winter.",
+        "The guests are now here.",
+    ],
+)
+def test_two_words_that_are_meant_stay_apart(corrector, sentence):
+    assert not list(compounds(sentence, []))
+    assert not corrector.correct(sentence).edits
