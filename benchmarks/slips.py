@@ -16,9 +16,10 @@ import emendo
 from emendo.files import read_lines
 from emendo.pseudo.spelling import SpellingNoise
 from emendo.text.english.confusions import OTHERS
-from emendo.text.english.forms import PLURAL, SINGULAR, is_graded
-from emendo.text.english.inflection import IRREGULAR_FORMS
-from emendo.text.english.lexicon import COMMON, ordinary_band
+from emendo.text.english.forms import PLURAL, SINGULAR, adjectives, is_gradable, is_graded
+from emendo.text.english.inflection import IRREGULAR_FORMS, analyses
+from emendo.text.english.lexicon import COMMON, is_a_name, ordinary_band, partings
+from emendo.text.english.words import FUNCTION_WORDS
 from emendo.text.typography import plain
 
 type Slip = Callable[[str, Random], str]
@@ -29,10 +30,23 @@ PASTS = {past: base for (base, form), past in IRREGULAR_FORMS.items() if form ==
 PARTICIPLES = {IRREGULAR_FORMS[base, "participle"]: past for past, base in PASTS.items()}
 
 
-def as_another_word(word: str, rng: Random) -> str:
-    """The word itself, if thirty slips make no other."""
-    typed = (MISTYPED(word, rng) for _ in range(30))
-    return next((one for one in typed if one != word and ordinary_band(one) >= COMMON), word)
+def mistyped_until(wanted: Callable[[str], bool]) -> Slip:
+    """It leaves a word as it is if thirty slips make none that is wanted."""
+
+    def slip(word: str, rng: Random) -> str:
+        typed = (MISTYPED(word, rng) for _ in range(30))
+        return next((one for one in typed if one != word and wanted(one)), word)
+
+    return slip
+
+
+def as_two_words(word: str, _: Random) -> str:
+    return next((" ".join(parts) for parts in partings(word) if FUNCTION_WORDS.isdisjoint(parts)), word)
+
+
+def with_more_for_its_ending(word: str, _: Random) -> str:
+    bases = (base for base, form in analyses(word).items() if form == "degree" and is_gradable(base))
+    return next((f"more {base}" for base in bases if ordinary_band(base) >= COMMON), word)
 
 
 def with_a_space(word: str, rng: Random) -> str:
@@ -52,7 +66,10 @@ KINDS: dict[str, tuple[str, Slip]] = {
     "A word twice": ("[a-z]+", lambda word, _: f"{word} {word}"),
     "A lost space": ("[a-z]+ [a-z]+", lambda words, _: words.replace(" ", "")),
     "A lost apostrophe": (r"\w+'[a-z]+", lambda word, _: word.replace("'", "")),
-    "A slip that makes another word": ("[a-z]{2,5}", as_another_word),
+    "A slip that makes another word": (
+        "[a-z]{2,5}",
+        mistyped_until(lambda word: ordinary_band(word) >= COMMON),
+    ),
     "Two words twice": ("[a-z]+ [a-z]+", lambda words, _: f"{words} {words}"),
     "A stray space": ("[a-z]{4,}", with_a_space),
     "A space one letter off": ("[a-z]{2,} [a-z]{2,}", with_the_space_moved),
@@ -63,6 +80,10 @@ KINDS: dict[str, tuple[str, Slip]] = {
         lambda participle, _: PARTICIPLES[participle],
     ),
     '"More" before a comparative': ("[a-z]+er", lambda word, _: f"more {word}" if is_graded(word) else word),
+    '"More tall" for "taller"': ("[a-z]+er", with_more_for_its_ending),
+    "An adjective for its adverb": ("[a-z]+ly", lambda word, _: next(iter(adjectives(word)), word)),
+    "A word as two other words": ("[a-z]{7,}", as_two_words),
+    "A slip that makes a name": ("[a-z]{4,6}", mistyped_until(is_a_name)),
 }
 
 

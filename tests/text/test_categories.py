@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from emendo.text.categories import categorize
+from emendo.text.categories import CONFUSED, categorize
 
 
 def categorized(marked):
@@ -26,6 +26,8 @@ def categorized(marked):
         ("Yesterday we [go>went] out.", "verb-tense"),
         ("I [have lived>lived] there in May.", "verb-tense"),
         ("I enjoy [to swim>swimming].", "verb-form"),
+        ("They stopped [to do>doing] sport.", "verb-form"),
+        ("It [would>could] help.", "verb-tense"),
         ("I want [>to ]go.", "verb-form"),
         ("We went [>to ]the park.", "preposition"),
         ("It depends [of>on] you.", "preposition"),
@@ -44,6 +46,10 @@ def categorized(marked):
 )
 def test_categories(marked, category):
     assert categorized(marked)[0] == category
+
+
+def test_a_real_word_is_not_called_misspelt():
+    assert categorized("We [make>take] pictures.")[1] == CONFUSED
 
 
 def test_messages_tell_missing_from_unneeded():

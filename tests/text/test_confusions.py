@@ -102,6 +102,13 @@ def test_an_adjective_and_its_adverb_are_told_apart(corrector, sentence, written
     assert (edit.original, edit.replacement, edit.category) == (written, meant, "word-form")
 
 
+@pytest.mark.parametrize(
+    ("sentence", "meant"), [("Take care of {} health.", "your"), ("I think {} right.", "you're")]
+)
+def test_a_lost_apostrophe_is_put_back_only_where_one_belongs(corrector, sentence, meant):
+    assert corrector.correct(sentence.format("youre")).text == sentence.format(meant)
+
+
 def test_a_word_counts_for_more_where_its_neighbours_suit_it_better():
     suited, unsuited = (stands_for(WORD.match(text, 4)) for text in ("Was quiet a lot.", "The quiet place."))
     assert suited["quite"] > unsuited["quite"]

@@ -19,7 +19,7 @@ from emendo.text.english.keyboards import foreign_marks
 from emendo.text.english.language import is_foreign
 from emendo.text.english.misfits import misfits
 from emendo.text.english.repeats import repeats
-from emendo.text.english.slips import PLAIN, slips
+from emendo.text.english.slips import PLAIN, run_together, slips
 from emendo.text.english.spacing import spacing
 from emendo.text.english.spelling import respellings
 from emendo.text.english.strays import strays
@@ -28,7 +28,7 @@ from emendo.text.passages import Change
 
 GUESS = 0.5
 # These are told what the model has changed.
-WEIGHING_RULES = confusions, repeats, compounds, respellings, misfits
+WEIGHING_RULES = confusions, repeats, compounds, run_together, respellings, misfits
 RULES = slips, articles, spacing, foreign_marks, rejoined, joint_subjects
 
 

@@ -8,7 +8,7 @@ from emendo.text.english import words as english
 from emendo.text.english.confusions import is_confusion
 from emendo.text.english.forms import graded_by_ending, graded_by_word, is_graded
 from emendo.text.english.inflection import regularised, shared_base, verb_odds
-from emendo.text.english.lexicon import band, is_likelier_a_slip
+from emendo.text.english.lexicon import COMMON, band, is_likelier_a_slip, ordinary_band
 from emendo.text.guards import WORD
 
 MESSAGES = {
@@ -76,6 +76,8 @@ def categorize(source: str, start: int, end: int, replacement: str) -> tuple[str
     category = _category(original, replacement, before[0], after[0])
     if is_confusion(original, replacement):
         return category if category in ("contraction", "word-form") else "spelling", CONFUSED
+    if category == "spelling" and ordinary_band(original) >= COMMON:
+        return category, CONFUSED
     if category in NOUNS and not original.strip():
         noun = NOUNS[category]
         return category, f"{'An' if noun.startswith('a') else 'A'} {noun} seems to be missing here."
@@ -128,6 +130,8 @@ def _of_related_words(old: str, new: str, before: str, after: str) -> str | None
             return "noun-number"
     if misspelt and (similar(old, new) or sorted(old) == sorted(new)):
         return "spelling"
+    if {_without_not(old), _without_not(new)} <= english.AUXILIARIES:
+        return None
     # Words of different classes that are a letter apart, such as "then" and "than", were confused.
     if (
         min(len(old), len(new)) > 2
@@ -169,7 +173,7 @@ def _of_inflection(base: str, old: str, new: str, before: str, after: str) -> st
 
 def _of_verb_group(old: list[str], new: list[str], after: str) -> str | None:
     """Changes to helping verbs and "to", around one main verb at most."""
-    helpers = english.AUXILIARIES | {"to"}
+    helpers = english.AUXILIARIES | {"to", "doing"}
     old_main, new_main = ([word for word in side if _without_not(word) not in helpers] for side in (old, new))
     if "to" in old + new:  # As from "to do" to "in doing".
         old_main, new_main = (

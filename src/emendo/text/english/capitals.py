@@ -4,8 +4,7 @@ import regex
 
 from emendo.text.english.language import is_foreign
 from emendo.text.english.lexicon import RARE, is_a_name, ordinary_band
-from emendo.text.english.slips import PARTED
-from emendo.text.english.words import word_set
+from emendo.text.english.words import PARTED, word_set
 
 WORD = regex.compile(r"\b[A-Z]+(?:'[A-Z]+)?\b")
 # With fewer words or no final mark, it is likelier a sign or a headline.

@@ -13,9 +13,8 @@ from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, is_a_n
 from emendo.text.english.literals import alters_a_citation, respells_a_part
 from emendo.text.english.misfits import miscounts_a_subject
 from emendo.text.english.names import mistyped_as_a_name, respells_a_person
-from emendo.text.english.slips import PARTED
 from emendo.text.english.spacing import parts_an_identifier
-from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PREFIXES
+from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PARTED, PREFIXES
 from emendo.text.guards import WORD, touches
 from emendo.text.passages import Change
 from emendo.text.view import STAND_IN

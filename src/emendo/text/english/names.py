@@ -7,8 +7,7 @@ from rapidfuzz.distance import OSA
 
 from emendo.text.english.inflection import analyses, verb_odds
 from emendo.text.english.lexicon import COMMON, band, is_a_name, near_words, ordinary_band
-from emendo.text.english.slips import PARTED
-from emendo.text.english.words import AUXILIARIES, FUNCTION_WORDS, OPENERS
+from emendo.text.english.words import AUXILIARIES, FUNCTION_WORDS, OPENERS, PARTED
 from emendo.text.guards import WORD
 from emendo.text.passages import Change
 

@@ -21,8 +21,7 @@ from emendo.text.english.lexicon import (
     ordinary_band,
     partings,
 )
-from emendo.text.english.slips import PARTED
-from emendo.text.english.words import FUNCTION_WORDS, QUANTIFIERS
+from emendo.text.english.words import FUNCTION_WORDS, PARTED, QUANTIFIERS
 
 type Traits = dict[str, float]
 

@@ -1,25 +1,17 @@
 """Slips that a few words give away. A model may lose one inside a rewording that fails."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import regex
 
+from emendo.text.english.confusions import is_confusion
 from emendo.text.english.inflection import analyses, verb_odds
-from emendo.text.english.words import FUNCTION_WORDS
+from emendo.text.english.words import FUNCTION_WORDS, PARTED
 from emendo.text.passages import Change, Scored
 
 PAIR = regex.compile(r"(?<![^\s\"(])(\w+(?:'\w+)?) ([a-z]+)(?![\w'-])")
 BEFORE_HAVE = regex.compile(r"(?i)(?:[cw]ould|should|must|might)(?:n't)?")
 NEXT_WORD = regex.compile(r" ([a-z]+)")
-# Run together, these pass for compounds, or are so often written that the lexicon has them.
-SET_FORMS = """
-a lot, after all, as well, at least, each other, even though, every time, in case, in fact, in front,
-in order, in spite, no longer, no one, of course, thank you, up to, aren't, couldn't, didn't, doesn't, don't,
-hadn't, hasn't, haven't, isn't, mustn't, needn't, shouldn't, wasn't, weren't, wouldn't, could've, should've,
-would've, he's, she's, that's, there's, here's, what's, where's, who's, it'll, they'd, they'll, they're,
-they've, we've, you'd, you'll, you're, you've
-"""
-PARTED = {regex.sub("[ ']", "", form): form for form in map(str.strip, SET_FORMS.split(","))}
 RUN_TOGETHER = regex.compile(
     r"(?<![^\s\"(])(?:\L<words>|^\L<openers>)(?![\w'-]|\.\w)",
     words=PARTED,
@@ -29,9 +21,15 @@ OWNED = regex.compile(r"(?i)(?<![\w'])(?:her|y?our|their)'s(?![\w'])")
 PLAIN = 0.9
 
 
-def slips(sentence: str) -> Iterator[Scored]:
+def run_together(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
+    """A model has proposed `changes`, and is believed if it reads "youre" as "your"."""
     for word in RUN_TOGETHER.finditer(sentence):
-        yield Change(*word.span(), word[0][0] + PARTED[word[0].lower()][1:]), PLAIN
+        parted = word[0][0] + PARTED[word[0].lower()][1:]
+        own = (change.replacement for change, _ in changes if change[:2] == word.span())
+        yield Change(*word.span(), next((new for new in own if is_confusion(parted, new)), parted)), PLAIN
+
+
+def slips(sentence: str) -> Iterator[Scored]:
     for word in OWNED.finditer(sentence):
         yield Change(*word.span(), word[0].replace("'", "")), PLAIN
     for pair in PAIR.finditer(sentence, overlapped=True):

@@ -48,6 +48,16 @@ QUANTIFIERS = word_set("many much few several more most other various different 
 # These begin words, and stand alone only before a hyphen.
 PREFIXES = word_set("pre non un im dis re de anti sub inter intra multi co semi mis")
 
+# Run together, these pass for compounds, or are so often written that the lexicon has them.
+SET_FORMS = """
+a lot, after all, as well, at least, each other, even though, every time, in case, in fact, in front,
+in order, in spite, no longer, no one, of course, thank you, up to, aren't, couldn't, didn't, doesn't, don't,
+hadn't, hasn't, haven't, isn't, mustn't, needn't, shouldn't, wasn't, weren't, wouldn't, could've, should've,
+would've, he's, she's, that's, there's, here's, what's, where's, who's, it'll, they'd, they'll, they're,
+they've, we've, you'd, you'll, you're, you've
+"""
+PARTED = {form.replace(" ", "").replace("'", ""): form for form in map(str.strip, SET_FORMS.split(","))}
+
 # Not those that are also everyday words, such as "no" and "sat".
 ABBREVIATIONS = word_set(
     """abbr adj adv al approx appt apt assn assoc asst avg ave blvd ca cf ch chap corp dept div dr ed eds eg
