@@ -38,6 +38,8 @@ def test_a_word_that_was_written_for_another_is_mended(corrector, sentence, writ
         "He works hard and arrived late.",
         "I hardly know him, and I have been busy lately.",
         "The music sounds nice, and he seems calm.",
+        "They walked hand in hand in the park.",
+        "It gains ten metres per second per second.",
         "She had had enough.",
         "They do do it well.",
         "He said that that was wrong.",
@@ -63,6 +65,7 @@ def test_a_short_form_counts_when_it_is_written_out(original, replacement, confu
         ("They can swim well.", "can"),
         ("It came from Spain.", "from"),
         ("It has to be done today.", "to be"),
+        ("The council has approved new housing rules.", "new housing"),
         ("She left because it was late.", "because it"),
     ],
 )

@@ -16,6 +16,8 @@ PHRASE_TWICE = regex.compile(r"(?<![\w'-])((?:[a-z]++|^[A-Z][a-z]*+)(?: [a-z]++)
 ON_PURPOSE = word_set("had that do very really so no many much far long big please now well yes ha bye etc")
 # One phrase may end with these and the next start with them, as in "We checked in in the morning".
 MAY_MEET = (PREPOSITIONS - {"of"}) | word_set("is was it you her can will there what one all more")
+# Phrases that start with these may be meant twice: "per second per second", "to have to have".
+MAY_ECHO = word_set("as et o per same to")
 LONGEST_ECHO = 5  # Of an unknown word that may be meant twice, as in "mahi mahi".
 
 
@@ -44,5 +46,7 @@ def repeats(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
 
 def _is_never_meant_twice(words: str) -> bool:
     if " " in words:
-        return words.split()[-1] in ARTICLES
+        first, *_, last = words.lower().split()
+        # A preposition may end one by chance, as in "hand in hand in the park".
+        return last in ARTICLES or not (first in MAY_ECHO or last in PREPOSITIONS)
     return words.lower() not in MAY_MEET and (ordinary_band(words) > RARE or len(words) > LONGEST_ECHO)
