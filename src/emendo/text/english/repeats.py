@@ -16,8 +16,8 @@ PHRASE_TWICE = regex.compile(r"(?<![\w'-])((?:[a-z]++|^[A-Z][a-z]*+)(?: [a-z]++)
 ON_PURPOSE = word_set("had that do very really so no many much far long big please now well yes ha bye etc")
 # One phrase may end with these and the next start with them, as in "We checked in in the morning".
 MAY_MEET = (PREPOSITIONS - {"of"}) | word_set("is was it you her can will there what one all more")
-# Phrases that start with these may be meant twice: "per second per second", "to have to have".
-MAY_ECHO = word_set("as et o per same to")
+# Phrases that start with these may be meant twice: "same old same old", "to have to have".
+MAY_ECHO = word_set("as et o same to")
 LONGEST_ECHO = 5  # Of an unknown word that may be meant twice, as in "mahi mahi".
 
 
@@ -30,8 +30,8 @@ def repeated(sentence: str) -> Iterator[tuple[regex.Match[str], list[str]]]:
             yield pair, [pair[1]]
     for pair in PHRASE_TWICE.finditer(sentence):
         words = pair[1].lower().split()
-        # Not "more and more and", nor "a spade a spade".
-        if CONJUNCTIONS.isdisjoint(words) and words[0] not in {"a", "an", *words[1:]}:
+        # Not "more and more and", "a spade a spade" or "per second per second".
+        if CONJUNCTIONS.isdisjoint(words) and words[0] not in {"a", "an", "per", *words[1:]}:
             yield pair, [pair[1]]
 
 
