@@ -25,6 +25,7 @@ def test_a_word_that_is_written_as_two_is_joined(corrector, sentence, written):
         "A man aged forty told them to cease fire.",
         "Most people use less water in winter.",
         "The guests are now here.",
+        "The main land route is closed in winter.",
     ],
 )
 def test_two_words_that_are_meant_stay_apart(corrector, sentence):

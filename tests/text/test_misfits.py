@@ -53,6 +53,7 @@ def test_a_lone_wrong_form_in_fluent_text_is_mended(corrector, sentence, written
         "Most older people agree.",
         "She gave her most earnest advice.",
         "We need more clean water and more young teachers.",
+        "We need more high quality data.",
         "He is the cleverest and politest boy in the school.",
         "The list of items is on the desk.",
         "One of its engines was damaged.",

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from emendo.text.english.collocations import go_together
+from emendo.text.english.collocations import BREAK, go_together, neighbours
 from emendo.text.english.confusions import COMMONER, FAR_COMMONER, weighed
 from emendo.text.english.forms import is_gradable, may_be_a_verb
 from emendo.text.english.lexicon import COMMON, RARE, ordinary_band
@@ -31,11 +31,14 @@ def compounds(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
     for pair, readings in parted(sentence):
         for word, commoner in readings.items():
             joined = Change(*pair.span(), word)
-            if commoner == FAR_COMMONER and not _may_be_a_phrase(pair[1].lower(), pair[2]):
+            if commoner == FAR_COMMONER and not _may_be_a_phrase(pair):
                 yield joined, CHANCE
             yield from weighed(sentence, joined, changes, commoner)
 
 
-def _may_be_a_phrase(first: str, second: str) -> bool:
-    """As "green house", "cease fire", "sun set" and "use less" may."""
+def _may_be_a_phrase(pair: regex.Match[str]) -> bool:
+    """As "green house", "cease fire", "sun set" and "use less" may, and any pair before a noun."""
+    first, second, after = pair[1].lower(), pair[2], neighbours(pair)[1]
+    if after != BREAK and after not in FUNCTION_WORDS:
+        return True
     return is_gradable(first) or may_be_a_verb(first) or may_be_a_verb(second) or second == "less"

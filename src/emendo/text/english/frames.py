@@ -76,7 +76,9 @@ NOUNS = (
 )
 OTHER_WORDS = (
     Frame("", forms.graded_once, commoner=FAR_COMMONER),
-    Frame("", forms.graded_by_ending, commoner=FAR_COMMONER),
+    # Elsewhere the word may count things, as in "more young teachers".
+    Frame(r"(?i:\L<determiners>) ", forms.graded_by_ending, commoner=FAR_COMMONER),
+    Frame("", forms.graded_by_ending, rf" \w+{PHRASE_ENDS}", FAR_COMMONER),
     Frame("", forms.graded_by_word, commoner=FAR_COMMONER),
     Frame("", forms.determined_once, commoner=FAR_COMMONER),
     Frame("", forms.capitalised_date, commoner=FAR_COMMONER),
