@@ -16,24 +16,22 @@ PAIR = regex.compile(r"(?<![\w'-])([a-z]{3,}+|^[A-Z][a-z]{2,}+) ([a-z]{3,}+)(?![
 CHANCE = 0.7
 
 
-def parted(sentence: str) -> Iterator[tuple[regex.Match[str], dict[str, float]]]:
-    """Each pair that seldom stands together but makes a word, and how much likelier that is than it seems."""
+def parted(sentence: str) -> Iterator[tuple[regex.Match[str], str, float]]:
+    """Each pair that seldom stands together but makes a word, that word, and how much likelier it is."""
     for pair in PAIR.finditer(sentence, overlapped=True):
         halves = pair[1].lower(), pair[2]
         band = ordinary_band(word := "".join(halves))
         if band <= RARE or word in NEGATIONS or FUNCTION_WORDS.intersection(halves) or go_together(*halves):
             continue
-        yield pair, {pair[1] + pair[2]: FAR_COMMONER if band >= COMMON else COMMONER}
+        yield pair, pair[1] + pair[2], FAR_COMMONER if band >= COMMON else COMMONER
 
 
 def compounds(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
     """The changes that join such a pair, with their chances. A model has proposed `changes`."""
-    for pair, readings in parted(sentence):
-        for word, commoner in readings.items():
-            joined = Change(*pair.span(), word)
-            if commoner == FAR_COMMONER and not _may_be_a_phrase(pair):
-                yield joined, CHANCE
-            yield from weighed(sentence, joined, changes, commoner)
+    for pair, word, commoner in parted(sentence):
+        if commoner == FAR_COMMONER and not _may_be_a_phrase(pair):
+            yield Change(*pair.span(), word), CHANCE
+        yield from weighed(pair, [word], changes, commoner)
 
 
 def _may_be_a_phrase(pair: regex.Match[str]) -> bool:

@@ -117,10 +117,13 @@ def confusions(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
             yield change, reweighed(probability, commoner)
 
 
-def weighed(sentence: str, mend: Change, changes: Sequence[Scored], commoner: float) -> Iterator[Scored]:
-    """Any of a model's changes that comes to the same as `mend`, with its chance."""
+def weighed(
+    word: regex.Match[str], readings: Sequence[str], changes: Sequence[Scored], commoner: float
+) -> Iterator[Scored]:
+    """Those of a model's changes that come to one of a word's readings, each with its chance."""
+    mended = {Change(*word.span(), reading).applied(word.string) for reading in readings}
     for change, probability in changes:
-        if change.applied(sentence) == mend.applied(sentence):
+        if change.applied(word.string) in mended:
             yield change, reweighed(probability, commoner)
 
 

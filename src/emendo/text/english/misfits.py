@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import regex
 
-from emendo.text.english.confusions import reweighed
+from emendo.text.english.confusions import reweighed, weighed
 from emendo.text.english.forms import plural_verb
 from emendo.text.english.frames import AFTER_ONE_OF, BE, FRAMES, HAVE, NO_COMMONER, Frame, pattern
 from emendo.text.passages import Change, Scored
@@ -64,16 +64,15 @@ def misfits(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
 
 
 def _mending(word: regex.Match[str], due: Due, change: Change, probability: float) -> Iterator[Scored]:
-    sentence = word.string
-    mends = [Change(*word.span(), form) for form in due.forms]
-    if any(change.applied(sentence) == mend.applied(sentence) for mend in mends):
-        yield change, reweighed(probability, due.commoner)
+    if exact := list(weighed(word, due.forms, [(change, probability)], due.commoner)):
+        yield from exact
     elif due.commoner > NO_COMMONER:
         chance = reweighed(probability, ANOTHER_WAY)
-        if (cue := CUE.match(sentence, due.start)) and change == (*cue.span(), ""):
+        if (cue := CUE.match(word.string, due.start)) and change == (*cue.span(), ""):
             yield change, chance
         elif change.start == word.start():  # What rewords more than the word may fall, and leave it wrong.
-            yield from ((mend, chance) for mend in mends if mend.replacement in change.replacement.split())
+            written = change.replacement.split()
+            yield from ((Change(*word.span(), form), chance) for form in due.forms if form in written)
 
 
 def miscounts_a_subject(sentence: str, change: Change) -> bool:

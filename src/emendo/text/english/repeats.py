@@ -41,7 +41,7 @@ def repeats(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
         if _is_never_meant_twice(word):
             yield Change(*pair.span(), word), PLAIN
         else:
-            yield from weighed(sentence, Change(*pair.span(), word), changes, COMMONER)
+            yield from weighed(pair, [word], changes, COMMONER)
 
 
 def _is_never_meant_twice(words: str) -> bool:
