@@ -50,6 +50,11 @@ def corrected(source, target=None, chance=1, **options):
         ("He left（quietly）， at noon.", "He left (quietly), at noon."),
         ("I like tea، but do you؟", "I like tea, but do you?"),
         ("I met my fam ily at sch,ool.", "I met my family at school."),
+        ("It opens on Mo nday in Canad a.", "It opens on Monday in Canada."),
+        ("She wore a bo nnet and a nnotated the map.", "She wore a bonnet and annotated the map."),
+        ("We met the goverment's lawyer.", "We met the government's lawyer."),
+        ("It is a well-knwon, famliy-run shop.", "It is a well-known, family-run shop."),
+        ("WE HAVE RECIEVED YOUR LETTER.", "WE HAVE RECEIVED YOUR LETTER."),
         ("We will go nex tyear, withi n a week.", "We will go next year, within a week."),
         ("I did every thing my self.", "I did everything myself."),
         ("THis is for FRance.", "This is for France."),
@@ -85,6 +90,8 @@ def test_a_slip_that_the_model_copies_is_mended(source, expected):
         "Ask the implementer.",
         "It has async support.",
         "Run tox on it.",
+        "Install pytest-xdist and my-pakage-name.",
+        "WE GAVE IT TO MOONEY AND BANNON.",
         "That is inadvisable.",
         "Pardis is on her way.",
         "Siad is on his way.",
@@ -137,6 +144,12 @@ def test_jargon_names_and_lookalikes_stay(sentence):
         ("I knowt hat it is.", "I know hat it is.", "I know that it is."),
         ("We didn 't see it.", "We did 't see it.", "We didn't see it."),
         ("SHe left.", "He left.", "She left."),
+        (
+            "It is the citty's oldest street.",
+            "It is the cat's oldest street.",
+            "It is the city's oldest street.",
+        ),
+        ("I wuoldn't go there.", "I shouldn't go there.", "I wouldn't go there."),
     ],
 )
 def test_a_wide_mark_or_a_stray_key_is_mended_whatever_the_model_makes_of_it(source, target, expected):

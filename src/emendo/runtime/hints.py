@@ -76,7 +76,7 @@ def hints(tokenizer: Tokenizer, language: str, source: list[int], suspicion: Seq
 
     for word, readings in [*respellable(text), *repeated(text)]:
         add_rivals(word.span(), dict.fromkeys(readings, AFTER_A_SLIP))
-    for word, joined, commoner in parted(text):
+    for word, joined, commoner, _ in parted(text):
         add_rivals(word.span(), {joined: commoner})
     for word in words(text):
         if suspicion_of(word.span()) >= WORTH_A_LOOK and (due := due_in_place_of(word)):

@@ -13,6 +13,7 @@ from emendo.text.edits import Edit
 from emendo.text.english.articles import articles
 from emendo.text.english.compounds import compounds
 from emendo.text.english.confusions import confusions
+from emendo.text.english.dialects import in_the_writers_spelling
 from emendo.text.english.guards import keeps_meaning
 from emendo.text.english.hyphens import rejoined
 from emendo.text.english.keyboards import foreign_marks
@@ -63,8 +64,9 @@ def _edits(text: str, written: list[Written], model: Description) -> list[Edit]:
     edits = {}
     for change, confidence in (dict(scored) | ruled).items():
         overruled = change not in firm and any(map(change.overlaps, firm))
-        if not overruled and is_harmless(text, change, model):
-            start, end, new = change
+        made = in_the_writers_spelling(text, change) if model.language == "en" else change
+        if not overruled and is_harmless(text, made, model):
+            start, end, new = made
             category, message = categorize(text, start, end, new)
             if model.calibration and change not in ruled:
                 confidence = calibrated(model.calibration, text, written, own[change], category)

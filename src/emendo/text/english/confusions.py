@@ -38,6 +38,8 @@ trail trial, vain vein, waist waste, wait weight, waive wave, wander wonder, way
 wear where, weather whether, wed we'd, well we'll, were we're where, which witch, who's whose, wont won't,
 wood would, your you're
 """
+# Each of these is also two words.
+TWO_WORDS = "any way", "every day", "every one", "may be", "some time"
 WORD = regex.compile(r"(?<![\w'-])[A-Za-z][a-z]*(?:'[a-z]+)?(?![\w'-])")
 # A model often writes a short form out.
 SHORT_FORMS = {" are": "'re", " is": "'s", " has": "'s", " us": "'s", " will": "'ll", " am": "'m"}
@@ -52,6 +54,7 @@ def _others() -> dict[str, list[str]]:
     for words in map(str.split, SETS.split(",")):
         for word in words:
             others.setdefault(word, []).extend(other for other in words if other != word)
+    others |= {words.replace(" ", ""): [words] for words in TWO_WORDS}
     return others | {word.capitalize(): list(map(str.capitalize, some)) for word, some in others.items()}
 
 

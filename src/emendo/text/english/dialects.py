@@ -1,24 +1,32 @@
 """British and American spellings, neither of which is an error."""
 
-import re
+from functools import cache, lru_cache
 from itertools import product, starmap
 
-from emendo.text.english.inflection import analyses, shared_base
-from emendo.text.english.lexicon import RARE, ordinary_band
+import regex
+from rapidfuzz.distance import OSA
 
-# From British to American.
+from emendo.text.english.inflection import analyses, shared_base
+from emendo.text.english.lexicon import RARE, band, ordinary_band
+from emendo.text.guards import WORD
+from emendo.text.passages import Change
+
+# What stands before, the British letters, the American ones, and what follows.
 RULES = [
-    (r"(?<=\w{3})our", "or"),
-    (r"(?<=\w{3}[iy])s(?=e|ing|ation|abl)", "z"),
-    (r"(?<=\w\w[tb])re(?=s?$|d$)", "er"),
-    (r"(?<=\w{3}[aeo])ll(?=ed|ing|er|or|ous|ist)", "l"),
-    (r"(?<=lfi|nro|ski|sta|sti|.wi)l(?=ment|ful|s?$)", "ll"),
-    (r"(?<=\w{3}og)ue", ""),
-    (r"(?<=def|off|lic|ret)enc", "ens"),
-    (r"(?<=gram)me", ""),
-    (r"(?<=\w)[ao]e(?=\w{3})", "e"),
-    (r"(?<=\w{3}[dg])e(?=ment)|(?<=^ag)e(?=ing)", ""),
-    (r"(?<=ward)s$|(?<=among)st$", ""),
+    (r"\w{3}", "our", "or", ""),
+    (r"\w{3}[iy]", "s", "z", "e|ing|ation|abl"),
+    (r"\w\w[tb]", "re", "er", "s?$|d$"),
+    (r"\w{3}[aeo]", "ll", "l", "ed|ing|er|or|ous|ist"),
+    ("lfi|nro|ski|sta|sti|.wi", "l", "ll", "ment|ful|s?$"),
+    (r"\w{3}og", "ue", "", ""),
+    ("def|off|lic|ret", "enc", "ens", ""),
+    ("gram", "me", "", ""),
+    (r"\w", "ae", "e", r"\w{3}"),
+    (r"\w", "oe", "e", r"\w{3}"),
+    (r"\w{3}[dg]", "e", "", "ment"),
+    ("^ag", "e", "", "ing"),
+    ("(?<!^(?:a|co|re|ste|))ward", "s", "", "$"),
+    ("among", "st", "", "$"),
 ]
 PAIRS = """
 grey gray, tyre tire, cheque check, mum mom, maths math, aeroplane airplane, aluminium aluminum,
@@ -29,13 +37,43 @@ centred centered, centring centering, centre center, fibre fiber, manoeuvre mane
 specialit specialt, sulph sulf, moult molt, smoulder smolder, woollen woolen, diall dial, rouble ruble,
 oestr estr, oesoph esoph, oedem edem, aetiol etiol
 """
-IZE = re.compile(r"(?<=\w{3}[iy])[sz](?:e[sd]?|ing|ations?)$")
+IZE = regex.compile(r"(?<=\w{3}[iy])[sz](?:e[sd]?|ing|ations?)$")
 STEMS = [pair.split() for pair in PAIRS.split(",")]
 
 
-def _is_british_for(british: str, american: str) -> bool:
-    by_rule = any(re.sub(pattern, replacement, british) == american for pattern, replacement in RULES)
-    return by_rule or any(british.startswith(a) and british.replace(a, b, 1) == american for a, b in STEMS)
+@cache
+def _swaps() -> list[tuple[regex.Pattern[str], str]]:
+    rules = [*RULES, *(("^", british, american, "") for british, american in STEMS)]
+    return [
+        (regex.compile(f"(?<={before}){old}(?={after})"), new)
+        for before, british, american, after in rules
+        for old, new in ((british, american), (american, british))
+    ]
+
+
+@lru_cache(1024)
+def _other_spellings(word: str) -> set[str]:
+    """What each rule makes of a word, either way. Much of it is no word."""
+    places = ((place, new) for pattern, new in _swaps() for place in pattern.finditer(word))
+    return {word[: place.start()] + new + word[place.end() :] for place, new in places}
+
+
+def in_the_writers_spelling(source: str, change: Change) -> Change:
+    """A change that mends "coolor" to "colour", with "color" in its place, since that is nearer."""
+    old = WORD.findall(source[change.start : change.end].lower())
+    slips = [word for word in old if band(word) < RARE]
+
+    def nearest(match: regex.Match[str]) -> str:
+        word = match[0].lower()
+        others = [other for other in sorted(_other_spellings(word)) if _is_established(other, word)]
+        best = min([word, *others], key=lambda one: min(OSA.distance(slip, one) for slip in slips))
+        return match[0] if best == word or word in old else match[0][0] + best[1:]
+
+    return change._replace(replacement=WORD.sub(nearest, change.replacement)) if slips else change
+
+
+def _is_established(spelling: str, word: str) -> bool:
+    return _are_variants(spelling, word) and bool(ordinary_band(spelling) or IZE.search(spelling))
 
 
 def loses_its_suffix(word: str, others: list[str]) -> bool:
@@ -54,7 +92,7 @@ def are_variants(word: str, other: str) -> bool:
 
 
 def _are_variants(word: str, other: str) -> bool:
-    if word == other or not (_is_british_for(word, other) or _is_british_for(other, word)):
+    if other not in _other_spellings(word):
         return False
     # The rules also fit some misspellings, such as "surprize" and "doctour".
     return ordinary_band(word) >= max(2, ordinary_band(other) - 7) or ordinary_band(other) < 8

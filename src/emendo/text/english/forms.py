@@ -3,6 +3,9 @@
 from collections.abc import Callable, Collection
 from functools import lru_cache, partial
 
+import regex
+
+from emendo.text.english.collocations import go_together
 from emendo.text.english.inflection import IRREGULAR, IRREGULAR_DEGREES, analyses, inflections, verb_odds
 from emendo.text.english.lexicon import COMMON, RARE, band, ordinary_band
 from emendo.text.english.words import FUNCTION_WORDS, word_set
@@ -20,6 +23,7 @@ DATES = word_set(
     october november december"""
 )
 ADVERB_ENDINGS = ("", "ly"), ("y", "ily"), ("le", "ly"), ("ic", "ically"), ("ue", "uly"), ("ll", "lly")
+PHRASAL = regex.compile("([a-z]{3,}?)(up|out|in|off|down|back|over|away|through)")
 # By so many bands, a name outnumbers a word that is hardly ever meant.
 SELDOM = 7
 UNCOUNTABLE = word_set(
@@ -108,6 +112,14 @@ def adverbs(adjective: str) -> list[str]:
 def adjectives(adverb: str) -> list[str]:
     made = (adverb.removesuffix(new) + old for old, new in ADVERB_ENDINGS if adverb.endswith(new))
     return [adjective for adjective in made if adverb in adverbs(adjective)]
+
+
+def phrasal_verb(noun: str) -> set[str]:
+    """As "setup" and "workout" are nouns of."""
+    parts = PHRASAL.fullmatch(noun)
+    return (
+        {" ".join(parts.groups())} if parts and _is_bare(parts[1]) and go_together(*parts.groups()) else set()
+    )
 
 
 def may_be_a_verb(word: str) -> bool:

@@ -61,6 +61,11 @@ VERBS = (
     Frame(rf"{AS_HELPER}\L<modals>{ADVERBS} ", forms.without_to, commoner=FAR_COMMONER),
     Frame(rf"{BEFORE_TO}{ADVERBS} ", forms.infinitive, OBJECT),
     Frame(rf"{BEFORE_GERUND}{ADVERBS} ", forms.gerund, OBJECT),
+    Frame(
+        rf"(?:{MODAL}{INVERTED}|(?i:to|please|I|you|we|they)){ADVERBS} ",
+        forms.phrasal_verb,
+        commoner=FAR_COMMONER,
+    ),
 )
 AGREEMENT = (
     Frame(rf"{AS_SUBJECT}(?i:s?he|it){ADVERBS} {INDICATIVE}", forms.singular_verb),

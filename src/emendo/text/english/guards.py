@@ -5,24 +5,29 @@ from rapidfuzz.distance import OSA, Prefix
 
 from emendo.text.english.abbreviations import runs_on
 from emendo.text.english.articles import guesses_a_sound
+from emendo.text.english.contractions import is_another_contraction
 from emendo.text.english.dialects import are_variants, loses_its_suffix
 from emendo.text.english.inflection import analyses, shared_base
 from emendo.text.english.keyboards import misreads_a_mark
 from emendo.text.english.language import in_foreign_clause
-from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, is_a_name, ordinary_band
+from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, is_a_name, ordinary_band, respells
 from emendo.text.english.literals import alters_a_citation, respells_a_part
 from emendo.text.english.misfits import miscounts_a_subject
 from emendo.text.english.names import mistyped_as_a_name, respells_a_person
+from emendo.text.english.negations import (
+    halves_a_negation,
+    is_negative,
+    may_mean_the_opposite,
+    mends_a_negation,
+)
 from emendo.text.english.spacing import parts_an_identifier
-from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PARTED, PREFIXES
+from emendo.text.english.words import FUNCTION_WORDS, NUMBERS, PARTED, PREFIXES
 from emendo.text.guards import WORD, touches
 from emendo.text.passages import Change
 from emendo.text.view import STAND_IN
 
 FOREIGN_WORD = regex.compile(r"\b[a-zA-Z']*(?![a-zA-Z])[\p{L}\p{M}][\w']*")
 LOWER_CASE = regex.compile(r" ?\p{Ll}")
-NEGATED = regex.compile(r"n't$|^(?:do|does|did|is|are|was|were|has|have|had|ca|wo|\w+ould|must)nt$")
-NO_ONE = regex.compile(r"(?i)\b(?:nobody|no one|nothing|(?:neither|none) of \w+) $")
 NEGATING = regex.compile(r"^(?:un|i[lmnr]|dis)")
 PREFIX = regex.compile(r"^(?:\L<prefixes>|post|in|over|under)", prefixes=PREFIXES)
 STRETCHED, REPEATED = regex.compile(r"(.)\1\1"), regex.compile(r"(.)\1+")
@@ -36,6 +41,7 @@ HARMS = (
     guesses_a_sound,
     misreads_a_mark,
     miscounts_a_subject,
+    halves_a_negation,
 )
 
 
@@ -60,7 +66,7 @@ def keeps_meaning(source: str, change: Change) -> bool:
         return not in_foreign_clause(source, start, end)
     opener = WORD.search(source)
     return (
-        (_is_negative(old) == _is_negative(new) or _mends_a_negation(source[:start], lost, gained))
+        (is_negative(old) == is_negative(new) or mends_a_negation(source[:start], lost, gained))
         and _same_numbers(lost, gained)
         and all(_may_go(word, gained, opener is not None and word == opener[0]) for word in lost)
         and all(_may_come(word, lost, source) for word in gained)
@@ -76,21 +82,6 @@ def _letters(words: list[str]) -> str:
     return "".join(words).lower().replace("'", "")
 
 
-def _mends_a_negation(before: str, lost: list[str], gained: list[str]) -> bool:
-    if sorted(lost + gained) == ["know", "no"]:
-        return True
-    if _is_negative(gained):  # It was there already, if misspelt.
-        alone = len(lost) == len(gained) == 1
-        return alone and band(lost[0]) < RARE and _respells(lost[0].lower(), gained[0].lower(), 3)
-    # The double negatives of "I don't have no time" and "Nobody don't know".
-    with_any = any(word.startswith("any") for word in gained) and _is_negative(WORD.findall(before)[-4:])
-    return with_any or bool(NO_ONE.search(before) and any(map(NEGATED.search, lost)))
-
-
-def _is_negative(words: list[str]) -> bool:
-    return any(word in NEGATIONS or NEGATED.search(word) for word in map(str.lower, words))
-
-
 def _same_numbers(lost: list[str], gained: list[str]) -> bool:
     old, new = ({word.lower().removesuffix("s") for word in side} & NUMBERS for side in (lost, gained))
     return old == new or (not old and any(band(word) < RARE for word in lost))
@@ -99,7 +90,9 @@ def _same_numbers(lost: list[str], gained: list[str]) -> bool:
 def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
     """A common word may be replaced. A name or a rare word may only be inflected, or respelt if unknown."""
     lower, others = word.lower(), [other.lower() for other in gained]
-    if any(are_variants(lower, other) for other in others):
+    if any(are_variants(lower, other) or is_another_contraction(lower, other) for other in others):
+        return False
+    if len(others) == 1 and band(word) < RARE and may_mean_the_opposite(lower, others[0]):
         return False
     if lower.split("'")[0] in FUNCTION_WORDS or _letters([lower]).removesuffix("s") in _letters(others):
         return True
@@ -116,7 +109,9 @@ def _may_go(word: str, gained: list[str], opens_sentence: bool) -> bool:
     if is_name:
         # Only names as well known as "English" or "Saturday" can be told from other people's names.
         famous = [other for other in others if band(other) > COMMON + 1]
-        return not band(word) and len(word) > 5 and any(_respells(lower, other, 4) for other in famous)
+        return not band(word) and len(word) > 5 and any(respells(lower, other, 4) for other in famous)
+    if lower.endswith("'s"):  # That both words own something is no likeness.
+        return _uncommon_may_go(lower.removesuffix("'s"), [other.removesuffix("'s") for other in others])
     return _uncommon_may_go(lower, others)
 
 
@@ -130,7 +125,7 @@ def _uncommon_may_go(word: str, others: list[str]) -> bool:
         return any(REPEATED.sub(r"\1", word) == REPEATED.sub(r"\1", other) for other in others)
     if _is_derived(word):
         return any(OSA.distance(word, other) == 1 or _negates_alike(word, other) for other in others)
-    respelt = [other for other in [*others, "".join(others)] if _respells(word, other, 2)]
+    respelt = [other for other in [*others, "".join(others)] if respells(word, other, 2)]
     seen = any(ordinary_band(base) for base, form in analyses(word).items() if form != "degree")
     return any(not seen or _is_close(word, other, 1) for other in respelt)
 
@@ -150,15 +145,15 @@ def _is_derived(word: str) -> bool:
     return len(stem) >= 6 and stem != word and ordinary_band(stem) >= 4
 
 
-def _respells(word: str, other: str, letters_per_slip: int) -> bool:
-    return OSA.distance(word, other) <= max(1, max(len(word), len(other)) // letters_per_slip)
-
-
 def _may_come(word: str, lost: list[str], source: str) -> bool:
     """A model may not coin a word, or bring in a name."""
     lower, others = word.lower(), [other.lower() for other in lost]
-    if ordinary_band(word) >= 2 or lower in FUNCTION_WORDS or lower.split("'")[0] in source.lower():
+    if ordinary_band(word) >= 2 or lower in FUNCTION_WORDS or _stands_in(lower, source):
         return True
     if band(word):
-        return any(_respells(lower, other, 2) for other in others)
+        return any(respells(lower, other, 2) for other in others)
     return any(other == lower.removesuffix("s") for other in others)
+
+
+def _stands_in(word: str, source: str) -> bool:
+    return word.split("'")[0] in regex.findall(r"\w+", source.lower())

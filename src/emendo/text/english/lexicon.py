@@ -46,6 +46,10 @@ def is_likelier_a_slip(word: str, meant: str) -> bool:
     return not band(word) or band(word) < min(RARE, band(meant) - 8)
 
 
+def respells(word: str, other: str, letters_per_slip: int) -> bool:
+    return OSA.distance(word, other) <= max(1, max(len(word), len(other)) // letters_per_slip)
+
+
 def partings(word: str) -> Iterator[tuple[str, str]]:
     """Each pair of ordinary words that would run together as `word`."""
     for parts in ((word[:cut], word[cut:]) for cut in range(1, len(word))):

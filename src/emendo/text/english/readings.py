@@ -21,11 +21,19 @@ from emendo.text.english.lexicon import (
     ordinary_band,
     partings,
 )
+from emendo.text.english.negations import may_mean_the_opposite
 from emendo.text.english.words import FUNCTION_WORDS, PARTED, QUANTIFIERS
 
 type Traits = dict[str, float]
 
-WORD = regex.compile(r"(?<![\w'.-])(?:[a-z]{3,24}|^[A-Z][a-z]{2,19}|[A-Z][a-z]{2,18}s)(?![\w'-]|\.\w)")
+WORD = regex.compile(
+    r"(?<![\w'.-])(?:[a-z]{3,24}(?:'[st])?|^[A-Z][a-z]{2,19}|[A-Z][a-z]{2,18}s)(?![\w'-]|\.\w)"
+)
+# One of a word's two parts, as in "well-knwon". With more, it is likelier the name of a file or a package.
+PART = regex.compile(
+    r"(?<![\w'.-])(?:[a-z]{4,24}(?=-(?P<other>[a-z]++)(?![\w'-]|\.\w)))"
+    r"|(?<=(?<![\w'.-])(?P<other>[A-Za-z][a-z]*)-)[a-z]{4,24}(?![\w'-]|\.\w)"
+)
 SOUNDS = [
     (regex.compile(letters), sound)
     for letters, sound in {
@@ -51,6 +59,17 @@ def respellable(sentence: str) -> Iterator[tuple[regex.Match[str], dict[str, Tra
             is_name = word.start() > 0 and not word[0].islower()
             if others := _as_an_owner(word) | ({} if is_name else _other_readings(word[0])):
                 yield word, others
+    for part in PART.finditer(sentence):
+        if not band(part[0]) and ordinary_band(part["other"]) >= COMMON and (others := _as_a_part(part[0])):
+            yield part, others
+
+
+def _as_a_part(word: str) -> dict[str, Traits]:
+    return {
+        other: traits
+        for other, traits in _other_readings(word).items()
+        if OSA.distance(word, other) == 1 and " " not in other
+    }
 
 
 @lru_cache(4096)
@@ -83,12 +102,17 @@ def _is_a_whole_name(word: regex.Match[str], before: str, after: str) -> bool:
 
 @lru_cache(4096)
 def _other_readings(word: str) -> dict[str, Traits]:
+    if word.endswith("'s"):
+        return {f"{owner}'s": traits for owner, traits in _other_readings(word[:-2]).items()}
     lower = word.lower()
     # What may be a name, or has been seen in clean text, is given less room.
     unknown = word == lower and not band(word)
     slips = 2 if unknown and len(word) > 4 else 1
     near = [other for other in near_words(lower, slips) if is_likelier_a_slip(word, other)]
-    found = {other: _respelt(lower, other) for other in near if not drops_a_word(lower, other)}
+    near = [
+        other for other in near if not (drops_a_word(lower, other) or may_mean_the_opposite(lower, other))
+    ]
+    found = {other: _respelt(lower, other) for other in near}
     found |= {" ".join(parts): _parted(*parts) for parts in partings(lower) if not _may_be_negated(*parts)}
     found |= {other: {"band": ordinary_band(other), "irregular form": 1} for other in regularised(lower)}
     if word == lower:

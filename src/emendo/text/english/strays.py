@@ -13,7 +13,8 @@ from emendo.text.english.words import ARTICLES, FUNCTION_WORDS, PREPOSITIONS
 from emendo.text.passages import Change
 
 START, END = r"""(?<![^\s"(])""", r"(?![\w'(-]|\.\w)"
-PAIR = regex.compile(rf"{START}([a-z]++|(?<=^\W?)[A-Z][a-z]*+)([ ,;]|/(?!s\b))([a-z]++){END}")
+PAIR = regex.compile(rf"{START}([A-Za-z][a-z]*+)([ ,;]|/(?!s\b))([a-z]++){END}")
+OPENING = regex.compile(r"(?<=^\W?)")
 TWO_CAPITALS = regex.compile(rf"{START}[A-Z]{{2}}[a-z]+{END}")
 APOSTROPHE = regex.compile(rf"""{START}(I|[A-Za-z][a-z]+)(?|(?:[;"]|' | ')([dmst]|ll|re|ve)|'(nt)){END}""")
 # In a formula, or beside another, a lone letter is a variable.
@@ -22,7 +23,8 @@ SHORT_WORDS = FUNCTION_WORDS | {"go"}
 # As in "my self" and "with out". Two other words may well be meant, so `compounds` asks a model.
 COMPOUND_STARTS = FUNCTION_WORDS - {"a"}
 # In bands: what a pair that often stands together is worth, and how much likelier the other words must be.
-FOR_A_PAIR, LEAST_GAIN, LEAST_FOR_A_COMPOUND = 4, 18, 8
+FOR_A_PAIR, LEAST_GAIN, LEAST_FOR_A_COMPOUND, LEAST_FOR_A_FRAGMENT = 4, 18, 8, 0
+SELDOM_SEEN = 1
 
 
 def strays(sentence: str) -> Iterator[Change]:
@@ -44,20 +46,25 @@ def _respacings(sentence: str) -> Iterator[tuple[int, Change]]:
     """Each gap that is better closed or moved by a letter, and by how much."""
     for pair in PAIR.finditer(sentence, overlapped=True):
         written = [pair[1].lower(), pair[3]]
-        for words, least in _readings(written[0], pair[2], written[1]):
+        named = not pair[1].islower() and not OPENING.match(sentence, pair.start())
+        for words, least in _readings(written[0], pair[2], written[1], named):
             if (gain := _likelihood(words, pair) - _likelihood(written, pair)) >= least:
                 yield gain, Change(*pair.span(), pair[0][0] + " ".join(words)[1:])
 
 
-def _readings(first: str, gap: str, second: str) -> Iterator[tuple[list[str], int]]:
-    """What two pieces may have been meant for, with the gain that it needs."""
+def _readings(first: str, gap: str, second: str, named: bool) -> Iterator[tuple[list[str], int]]:
+    """What two pieces may have been meant for, with the gain that it needs. The first may be a name."""
     letters, broken = first + second, not (_is_a_word(first) and _is_a_word(second))
-    if broken and _is_a_word(letters):
+    if gap == " " and band(letters) > SELDOM_SEEN and not (band(first) and band(second)):
+        yield [letters], LEAST_FOR_A_FRAGMENT
+    elif broken and (band(letters) >= RARE if gap == " " else _is_a_word(letters) and not named):
         yield [letters], LEAST_GAIN
-    elif broken and gap == " ":
+    if named or gap != " ":
+        return
+    if broken and not _is_a_word(letters):
         moved = ([letters[:cut], letters[cut:]] for cut in (len(first) - 1, len(first) + 1))
         yield from ((words, LEAST_GAIN) for words in moved if all(map(_is_a_word, words)))
-    elif first in COMPOUND_STARTS and _is_a_word(letters) and not go_together(first, second):
+    elif not broken and first in COMPOUND_STARTS and _is_a_word(letters) and not go_together(first, second):
         yield [letters], LEAST_FOR_A_COMPOUND
 
 

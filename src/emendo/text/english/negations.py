@@ -1,0 +1,61 @@
+"""Checks that a change does not turn a meaning round."""
+
+from collections.abc import Iterator
+
+import regex
+from rapidfuzz.distance import OSA
+
+from emendo.text.english.lexicon import RARE, band, ordinary_band, respells
+from emendo.text.english.words import FUNCTION_WORDS, NEGATING_PREFIXES, NEGATIONS
+from emendo.text.guards import WORD
+from emendo.text.passages import Change
+
+NEGATED = regex.compile(r"n't$|^(?:do|does|did|is|are|was|were|has|have|had|ca|wo|\w+ould|must)nt$")
+NO_ONE = regex.compile(r"(?i)\b(?:nobody|no one|nothing|(?:neither|none) of \w+) $")
+# Two words of which one would negate the other, were they written as one.
+SPLIT = regex.compile(
+    r"(?i)(?<![\w'-])(?|(?P<negation>in) (?P<stem>\w++)"
+    r"|(?P<stem>\w++) (?P<negation>less)|(?P<stem>with) (?P<negation>out))(?![\w'-])"
+)
+
+
+def is_negative(words: list[str]) -> bool:
+    return any(word in NEGATIONS or NEGATED.search(word) for word in map(str.lower, words))
+
+
+def mends_a_negation(before: str, lost: list[str], gained: list[str]) -> bool:
+    """Whether a change that adds or drops a negation leaves what the writer meant."""
+    if sorted(lost + gained) == ["know", "no"]:
+        return True
+    if is_negative(gained):  # It was there already, if misspelt.
+        alone = len(lost) == len(gained) == 1
+        return alone and band(lost[0]) < RARE and respells(lost[0].lower(), gained[0].lower(), 3)
+    # The double negatives of "I don't have no time" and "Nobody don't know".
+    with_any = any(word.startswith("any") for word in gained) and is_negative(WORD.findall(before)[-4:])
+    return with_any or bool(NO_ONE.search(before) and any(map(NEGATED.search, lost)))
+
+
+def may_mean_the_opposite(word: str, reading: str) -> bool:
+    """Whether a non-word is as near to a reading's opposite, as "nadequate" is to that of "adequate"."""
+    slips, stem = OSA.distance(word, reading), reading.removesuffix("ful")
+    opposites = {prefix + reading for prefix in NEGATING_PREFIXES} | {f"{stem}less", f"{reading}n't"}
+    opposites |= {f"n{reading}", f"no{reading}", f"{reading}out"} & NEGATIONS
+    # One that the lexicon lacks must be nearer.
+    return any(OSA.distance(word, other) < slips + bool(ordinary_band(other)) for other in opposites)
+
+
+def split_negations(sentence: str) -> Iterator[regex.Match[str]]:
+    """Pairs such as "in correct", "care less" and "with out", which a model would mend by dropping half."""
+    for pair in SPLIT.finditer(sentence, overlapped=True):
+        word = pair[0].lower().replace(" ", "")
+        if word in NEGATIONS or (ordinary_band(word) and pair["stem"].lower() not in FUNCTION_WORDS):
+            yield pair
+
+
+def drops_its_negation(pair: regex.Match[str], change: Change) -> bool:
+    words = WORD.findall(change.applied(pair.string).lower())
+    return words == WORD.findall(Change(*pair.span("negation"), "").applied(pair.string).lower())
+
+
+def halves_a_negation(source: str, change: Change) -> bool:
+    return any(drops_its_negation(pair, change) for pair in split_negations(source))
