@@ -54,6 +54,12 @@ def with_a_space(word: str, rng: Random) -> str:
     return f"{word[:cut]} {word[cut:]}"
 
 
+def with_a_half_mistyped(word: str, rng: Random) -> str:
+    halves, which = word.split("-"), rng.randrange(2)
+    halves[which] = MISTYPED(halves[which], rng)
+    return "-".join(halves)
+
+
 def with_the_space_moved(words: str, rng: Random) -> str:
     letters, cut = words.replace(" ", ""), words.index(" ") + rng.choice([-1, 1])
     return f"{letters[:cut]} {letters[cut:]}"
@@ -84,6 +90,8 @@ KINDS: dict[str, tuple[str, Slip]] = {
     "An adjective for its adverb": ("[a-z]+ly", lambda word, _: next(iter(adjectives(word)), word)),
     "A word as two other words": ("[a-z]{7,}", as_two_words),
     "A slip that makes a name": ("[a-z]{4,6}", mistyped_until(is_a_name)),
+    "A stray space in a name": ("(?<=[a-z] )[A-Z][a-z]{3,}", with_a_space),
+    "A mistyped half of a hyphenated word": ("[a-z]{4,}-[a-z]{4,}", with_a_half_mistyped),
 }
 
 
