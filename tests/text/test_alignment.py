@@ -34,6 +34,8 @@ def test_differences_turn_the_source_into_the_target(source, target):
             "A really beautiful day.",
             [("realy", "really"), ("beutiful", "beautiful")],
         ),
+        ("Every body care.", "Everybody cares.", [("Every body", "Everybody"), ("care", "cares")]),
+        ("I like it alot to.", "I like it a lot too.", [("alot", "a lot"), ("to", "too")]),
         ("He is go there.", "He goes there.", [("is go", "goes")]),
         ("It rained, we left.", "It rained. We left.", [(", we", ". We")]),
         ("I go often there.", "I often go there.", [("go often ", "often go ")]),

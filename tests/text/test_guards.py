@@ -187,6 +187,7 @@ def test_edits_fit_the_writers_layout(source, target, expected):
         ("A well known e - book .", "A well-known e-book.", "A well - known e - book ."),
         ("I ca n't came .", "I couldn't come.", "I could n't come ."),
         ("The\tlife is good .", "Life is good.", "The\tlife is good ."),
+        ("We is gon na go .", "We are gonna go.", "We are gon na go ."),
         ("Yes I can not", "Yes, I cannot.", "Yes , I can not ."),
         ("The life is good , too .", "Life is good too.", "Life is good too ."),
     ],

@@ -41,7 +41,7 @@ def differences(source: str, target: str) -> list[Difference]:
     for old, new in [*_anchors(_tokens(source), _tokens(target)), last]:
         if source[position : old.start] != target[target_position : new.start]:
             found.append(_tight(source, target, Difference(position, old.start, target_position, new.start)))
-        if old.text != new.text:
+        if source[old.start : old.end] != target[new.start : new.end]:
             found.append(Difference(old.start, old.end, new.start, new.end))
         position, target_position = old.end, new.end
     return _with_moves_joined(source, target, found)
@@ -62,6 +62,7 @@ def _anchors(old: list[_Token], new: list[_Token]) -> Iterator[tuple[_Token, _To
 
 def _independent(old: list[_Token], new: list[_Token]) -> list[tuple[_Token, _Token]]:
     """Pair off a changed stretch if it only respells each word. "is go" to "goes" has to stay whole."""
+    old, new = _respaced_as_one(old, new), _respaced_as_one(new, old)
     old_words, new_words = ([t for t in side if t.text[0].isalnum()] for side in (old, new))
     if len(old_words) != len(new_words):
         return []
@@ -73,6 +74,17 @@ def _independent(old: list[_Token], new: list[_Token]) -> list[tuple[_Token, _To
         for a, b in pairs
     )
     return pairs if respelt else []
+
+
+def _respaced_as_one(tokens: list[_Token], others: list[_Token]) -> list[_Token]:
+    """Two words that the other side has as one count as that word."""
+    words = {other.text for other in others}
+    joined: list[_Token] = []
+    for token in tokens:
+        if joined and (word := joined[-1].text + token.text) in words:
+            token = _Token(word, joined.pop().start, token.end)
+        joined.append(token)
+    return joined
 
 
 def _tight(source: str, target: str, gap: Difference) -> Difference:

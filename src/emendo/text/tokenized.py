@@ -9,6 +9,10 @@ CLITIC = r"(?:n['’]t|['’](?:s|m|d|re|ve|ll))(?!\w)"
 CLINGS_LEFT = re.compile(rf"{CLITIC}|[.,;:!?%)\]}}”’]+|''", re.IGNORECASE)
 CLINGS_RIGHT = {"(", "[", "{", "$", "£", "“", "‘", "``"}
 TREEBANK_QUOTES = {"``": '"', "''": '"'}
+# Both tokenisers cut these words in two.
+HALVES = {"[Cc]an": "not", "[Gg]on": "na", "[Gg]ot": "ta"}
+CUT = re.compile("|".join(map(" ".join, HALVES.items())))
+UNCUT = re.compile("|".join(rf"\b{first}(?={second}\b)" for first, second in HALVES.items()))
 ABBREVIATION = r"(?:[a-z]\.){2,}|(?:mrs?|ms|dr)\.|etc\.(?=,)"
 WORD = rf"(?:(?!{CLITIC})\w)+(?:(?!{CLITIC})[{{joiners}}](?:(?!{CLITIC})\w)+)*"
 TOKENS = {
@@ -25,7 +29,7 @@ def splits_hyphens(document: str) -> bool:
 
 
 def tokenize(text: str, split_hyphens: bool) -> list[str]:
-    tokens: list[str] = TOKENS[split_hyphens].findall(re.sub(r"\b([Cc]an)(not)\b", r"\1 \2", text))
+    tokens: list[str] = TOKENS[split_hyphens].findall(UNCUT.sub(r"\g<0> ", text))
     return tokens
 
 
@@ -44,7 +48,7 @@ def natural_forms(tokens: Sequence[str], split_hyphens: bool) -> Iterator[tuple[
             open_quotes = open_quotes - {token} if left else open_quotes | {token}
         elif token == "-" and split_hyphens:
             left = right = previous.isalnum() and following.isalnum() and not _opens_clause(following)
-        elif token == "not" and previous.lower() == "can":
+        elif CUT.fullmatch(f"{previous} {token}"):
             left = True
         yield "" if left or clinging else " ", TREEBANK_QUOTES.get(token, token)
         previous, clinging = token, right

@@ -38,10 +38,14 @@ def mends_a_negation(before: str, lost: list[str], gained: list[str]) -> bool:
 def may_mean_the_opposite(word: str, reading: str) -> bool:
     """Whether a non-word is as near to a reading's opposite, as "nadequate" is to that of "adequate"."""
     slips, stem = OSA.distance(word, reading), reading.removesuffix("ful")
-    opposites = {prefix + reading for prefix in NEGATING_PREFIXES} | {f"{stem}less", f"{reading}n't"}
-    opposites |= {f"n{reading}", f"no{reading}", f"{reading}out"} & NEGATIONS
-    # One that the lexicon lacks must be nearer.
-    return any(OSA.distance(word, other) < slips + bool(ordinary_band(other)) for other in opposites)
+    opposites = {f"{reading}n't"} | {f"n{reading}", f"no{reading}", f"{reading}out"} & NEGATIONS
+    if len(reading) > 2:
+        opposites |= {f"{stem}less", *(prefix + reading for prefix in NEGATING_PREFIXES)}
+    # One that the lexicon lacks must be nearer, and very near.
+    return any(
+        OSA.distance(word, other) <= (slips if ordinary_band(other) else min(slips - 1, 1))
+        for other in opposites
+    )
 
 
 def split_negations(sentence: str) -> Iterator[regex.Match[str]]:
