@@ -32,6 +32,7 @@ def corrected(source, target, format="text"):
     "marked",
     [
         "I do [not >]agree with that.",
+        "She came [fith>faith] in the race.",
         "The loss was [xnsubstantially>nsubstant] small.",
         "It is [unpossible>possible] to say.",
         "Nobody came, so we [didn't stay>stayed].",

@@ -29,6 +29,10 @@ def change(sentence, old, new):
         ("Europe will {} a safer place.", "to become", "become"),
         ("We visited them in {} of that year.", "april", "April"),
         ("It links the topic to {} subjects.", "others", "other"),
+        ("It costs two {} dollars.", "hundreds", "hundred"),
+        ("There were {} of people.", "thousand", "thousands"),
+        ("He is not as tall {} his brother.", "than", "as"),
+        ("We used to live {}.", "their", "there"),
         ("Are those for {}?", "I", "me"),
         ("I found it when attempting {} first dive.", "the my", "my"),
     ],
@@ -43,6 +47,7 @@ def test_a_lone_wrong_form_in_fluent_text_is_mended(corrector, sentence, written
     [
         "We have work to do.",
         "We need work.",
+        "Two hundred of them left, and tens of thousands of others stayed.",
         "We did all we could to help.",
         "She has the will to win.",
         "We do our best to polish it.",

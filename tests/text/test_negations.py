@@ -29,6 +29,7 @@ def test_a_mistyped_negation_is_not_dropped(sentence, old, new):
         ("I cannot go {} you.", "with out", "without"),
         ("Their response has been {} and slow.", "in adequate", "inadequate"),
         ("The food was {} for the trip.", "nadequate", "inadequate"),
+        ("The plan is {} and slow.", "unefficient", "inefficient"),
         ("He was {} to come.", "un able", "unable"),
         ("There is {} to go.", "no where", "nowhere"),
         ("I {} go there.", "wuoldn't", "wouldn't"),

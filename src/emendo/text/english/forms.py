@@ -22,6 +22,7 @@ DATES = word_set(
     """monday tuesday wednesday thursday friday saturday sunday january february april june july september
     october november december"""
 )
+SCALES = word_set("dozen hundred thousand million billion")
 ADVERB_ENDINGS = ("", "ly"), ("y", "ily"), ("le", "ly"), ("ic", "ically"), ("ue", "uly"), ("ll", "lly")
 PHRASAL = regex.compile("([a-z]{3,}?)(up|out|in|off|down|back|over|away|through)")
 # By so many bands, a name outnumbers a word that is hardly ever meant.
@@ -64,6 +65,8 @@ def swapping(**others: str) -> Recast:
 
 
 singular_auxiliary, plural_auxiliary = swapping(**SINGULAR), swapping(**PLURAL)
+singular_scale = swapping(**{f"{scale}s": scale for scale in SCALES})
+plural_scale = swapping(**{scale: f"{scale}s" for scale in SCALES})
 as_object = swapping(**OBJECTS)
 capitalised_date = swapping(**{date: date.capitalize() for date in DATES})
 

@@ -35,6 +35,7 @@ CONTENT = r"(?!(?i:\L<function>) )"
 MODIFIERS = rf"(?: {CONTENT}[a-z-]+){{0,2}}"
 PHRASE_ENDS = r"(?:[.,;:!?)]|$| \L<function>\b)"
 SEVERAL = r"(?i:these|those|many|several|few|various|\L<numbers>)"
+COUNT = r"(?i:an?|one|few|several|\L<numbers>|\d+)"
 ONE_OF = r"(?i:one|each) of (?:the|my|y?our|his|her|its|their)(?: most)?"
 PLURAL = r"(?:[A-Za-z]+[^\Wsui]s|[Pp]eople|[Cc]hildren)"
 # After these a noun is seldom the subject, or not all of it.
@@ -74,6 +75,8 @@ AGREEMENT = (
     Frame("", forms.plural_auxiliary, rf" (?:we|you|they){QUESTION}"),
 )
 NOUNS = (
+    Frame(rf"{COUNT} ", forms.singular_scale, r"(?! of\b)", FAR_COMMONER),
+    Frame(rf"(?<!\b{COUNT} )", forms.plural_scale, r" of\b", FAR_COMMONER),
     Frame(rf"(?i:an?|each|every|another){MODIFIERS} ", forms.singular_noun, PHRASE_ENDS),
     Frame(rf"(?:{SEVERAL}|{ONE_OF}){MODIFIERS} ", forms.plural_noun, PHRASE_ENDS, A_LITTLE_COMMONER),
     Frame(rf"(?<!\b{SEVERAL} )", forms.uncounted),
@@ -89,6 +92,8 @@ OTHER_WORDS = (
     Frame("", forms.capitalised_date, commoner=FAR_COMMONER),
     Frame("", forms.capitalised_name),
     Frame(r"(?i:with|to|for|of|from|about|between)(?: \w+ and)? ", forms.as_object, PHRASE_ENDS),
+    Frame("", forms.swapping(their="there"), r"(?:[.,;!?]|$)", FAR_COMMONER),
+    Frame(r"as \w+ ", forms.swapping(than="as"), commoner=FAR_COMMONER),
     Frame("rather ", forms.swapping(then="than"), commoner=FAR_COMMONER),
 )
 AGREEMENT_WITH_NOUNS = (

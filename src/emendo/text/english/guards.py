@@ -19,16 +19,16 @@ from emendo.text.english.negations import (
     is_negative,
     may_mean_the_opposite,
     mends_a_negation,
+    with_its_own_prefix,
 )
 from emendo.text.english.spacing import parts_an_identifier
-from emendo.text.english.words import FUNCTION_WORDS, NUMBERS, PARTED, PREFIXES
+from emendo.text.english.words import FUNCTION_WORDS, NUMBERS, ORDINALS, PARTED, PREFIXES
 from emendo.text.guards import WORD, touches
 from emendo.text.passages import Change
 from emendo.text.view import STAND_IN
 
 FOREIGN_WORD = regex.compile(r"\b[a-zA-Z']*(?![a-zA-Z])[\p{L}\p{M}][\w']*")
 LOWER_CASE = regex.compile(r" ?\p{Ll}")
-NEGATING = regex.compile(r"^(?:un|i[lmnr]|dis)")
 PREFIX = regex.compile(r"^(?:\L<prefixes>|post|in|over|under)", prefixes=PREFIXES)
 STRETCHED, REPEATED = regex.compile(r"(.)\1\1"), regex.compile(r"(.)\1+")
 # The word before a stand-in depends on what it stands for: "in a.py", but "on localhost".
@@ -121,22 +121,27 @@ def _uncommon_may_go(word: str, others: list[str]) -> bool:
         return any(_is_close(word, other, 2) for other in others)
     if any(drops_a_word(word, other) for other in others) or loses_its_suffix(word, others):
         return False
+    if len(others) == 1 and _may_be_a_number(word, others[0]):
+        return False
     if STRETCHED.search(word):  # As "sooo" is, which is no slip for "soon".
         return any(REPEATED.sub(r"\1", word) == REPEATED.sub(r"\1", other) for other in others)
     if _is_derived(word):
-        return any(OSA.distance(word, other) == 1 or _negates_alike(word, other) for other in others)
+        return any(OSA.distance(word, other) == 1 or other in with_its_own_prefix(word) for other in others)
     respelt = [other for other in [*others, "".join(others)] if respells(word, other, 2)]
     seen = any(ordinary_band(base) for base, form in analyses(word).items() if form != "degree")
     return any(not seen or _is_close(word, other, 1) for other in respelt)
 
 
+def _may_be_a_number(word: str, reading: str) -> bool:
+    """As "fith" may, though "faith" is as near. A model can tell where a function word is due."""
+    numbers, slips = NUMBERS | ORDINALS, OSA.distance(word, reading)
+    if reading.removesuffix("s") in numbers or reading in FUNCTION_WORDS:
+        return False
+    return slips == 1 and any(OSA.distance(word, number) == 1 for number in numbers)
+
+
 def _is_close(word: str, other: str, slips: int) -> bool:
     return OSA.distance(word, other) <= slips or Prefix.similarity(word, other) > 3
-
-
-def _negates_alike(word: str, other: str) -> bool:
-    """As "unpossible" and "impossible" do."""
-    return NEGATING.sub("-", word) == NEGATING.sub("-", other)
 
 
 def _is_derived(word: str) -> bool:

@@ -12,6 +12,8 @@ from emendo.text.passages import Change
 
 NEGATED = regex.compile(r"n't$|^(?:do|does|did|is|are|was|were|has|have|had|ca|wo|\w+ould|must)nt$")
 NO_ONE = regex.compile(r"(?i)\b(?:nobody|no one|nothing|(?:neither|none) of \w+) $")
+SYNONYMOUS_PREFIXES = "un", "in", "im", "il", "ir", "dis"
+PREFIX = regex.compile(rf"^(?:{'|'.join(SYNONYMOUS_PREFIXES)})(?=\w{{4}})")
 # Two words of which one would negate the other, were they written as one.
 SPLIT = regex.compile(
     r"(?i)(?<![\w'-])(?|(?P<negation>in) (?P<stem>\w++)"
@@ -46,6 +48,13 @@ def may_mean_the_opposite(word: str, reading: str) -> bool:
         OSA.distance(word, other) <= (slips if ordinary_band(other) else min(slips - 1, 1))
         for other in opposites
     )
+
+
+def with_its_own_prefix(word: str) -> list[str]:
+    """The known words that negate the same stem, as "impatient" does that of "unpatient"."""
+    stem = PREFIX.sub("", word)
+    others = (prefix + stem for prefix in SYNONYMOUS_PREFIXES) if stem != word else ()
+    return [other for other in others if ordinary_band(other) > ordinary_band(word) + 1]
 
 
 def split_negations(sentence: str) -> Iterator[regex.Match[str]]:

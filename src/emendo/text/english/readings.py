@@ -21,7 +21,7 @@ from emendo.text.english.lexicon import (
     ordinary_band,
     partings,
 )
-from emendo.text.english.negations import may_mean_the_opposite
+from emendo.text.english.negations import may_mean_the_opposite, with_its_own_prefix
 from emendo.text.english.words import FUNCTION_WORDS, PARTED, QUANTIFIERS
 
 type Traits = dict[str, float]
@@ -112,7 +112,7 @@ def _other_readings(word: str) -> dict[str, Traits]:
     near = [
         other for other in near if not (drops_a_word(lower, other) or may_mean_the_opposite(lower, other))
     ]
-    found = {other: _respelt(lower, other) for other in near}
+    found = {other: _respelt(lower, other) for other in near + with_its_own_prefix(lower)}
     found |= {" ".join(parts): _parted(*parts) for parts in partings(lower) if not _may_be_negated(*parts)}
     found |= {other: {"band": ordinary_band(other), "irregular form": 1} for other in regularised(lower)}
     if word == lower:

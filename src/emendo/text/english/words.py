@@ -45,6 +45,7 @@ NUMBERS = word_set(
     seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million
     billion trillion"""
 )
+ORDINALS = word_set("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth")
 QUANTIFIERS = word_set("many much few several more most other various different lot lots one") | NUMBERS
 # These begin words, and stand alone only before a hyphen.
 PREFIXES = word_set("pre non un im dis re de anti sub inter intra multi co semi mis")
