@@ -41,6 +41,7 @@ def test_one_word_and_two_are_told_apart(corrector, sentence, written, meant):
         "Most people use less water in winter.",
         "The guests are now here.",
         "The main land route is closed in winter.",
+        "I knew every one of them.",
         "We are all ready to go.",
         "Is there any way to help?",
         "Every one of the plates was broken.",

@@ -90,6 +90,7 @@ def test_a_slip_that_the_model_copies_is_mended(source, expected):
         "Ask the implementer.",
         "It has async support.",
         "Run tox on it.",
+        "The book of Enos is short.",
         "Install pytest-xdist and my-pakage-name.",
         "WE GAVE IT TO MOONEY AND BANNON.",
         "That is inadvisable.",

@@ -21,7 +21,9 @@ never the less, no body, no thing, no where, some body, some how, some one, some
 there fore, where as, with in, with out
 """
 PHRASES = [phrase.strip() for phrase in SET_PHRASES.split(",")]
-PHRASE = regex.compile(r"(?<![\w'-])\L<phrases>(?![\w'-])", phrases=[*PHRASES, *map(str.capitalize, PHRASES)])
+PHRASE = regex.compile(
+    r"(?<![\w'-])\L<phrases>(?![\w'-]|(?<=one) of\b)", phrases=[*PHRASES, *map(str.capitalize, PHRASES)]
+)
 NEVER_APART = regex.compile(r"(?i)in stead|never the less|there fore|with out(?! of\b)")
 PAIR = regex.compile(r"(?<![\w'-])([a-z]{2,}+|^[A-Z][a-z]++) ([a-z]{3,}+)(?![\w'-])")
 # Not "im", which may be "I'm", nor "non", which takes a hyphen in British English.

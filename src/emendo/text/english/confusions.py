@@ -39,7 +39,7 @@ wear where, weather whether, wed we'd, well we'll, were we're where, which witch
 wood would, your you're
 """
 # Each of these is also two words.
-TWO_WORDS = "any way", "every day", "every one", "may be", "some time"
+TWO_WORDS = "any way", "every day", "may be", "some time"
 WORD = regex.compile(r"(?<![\w'-])[A-Za-z][a-z]*(?:'[a-z]+)?(?![\w'-])")
 # A model often writes a short form out.
 SHORT_FORMS = {" are": "'re", " is": "'s", " has": "'s", " us": "'s", " will": "'ll", " am": "'m"}

@@ -75,7 +75,7 @@ AGREEMENT = (
     Frame("", forms.plural_auxiliary, rf" (?:we|you|they){QUESTION}"),
 )
 NOUNS = (
-    Frame(rf"{COUNT} ", forms.singular_scale, r"(?! of\b)", FAR_COMMONER),
+    Frame(rf"{COUNT}(?<!teen) ", forms.singular_scale, r"(?! of\b)", FAR_COMMONER),
     Frame(rf"(?<!\b{COUNT} )", forms.plural_scale, r" of\b", FAR_COMMONER),
     Frame(rf"(?i:an?|each|every|another){MODIFIERS} ", forms.singular_noun, PHRASE_ENDS),
     Frame(rf"(?:{SEVERAL}|{ONE_OF}){MODIFIERS} ", forms.plural_noun, PHRASE_ENDS, A_LITTLE_COMMONER),

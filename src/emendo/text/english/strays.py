@@ -24,7 +24,7 @@ SHORT_WORDS = FUNCTION_WORDS | {"go"}
 COMPOUND_STARTS = FUNCTION_WORDS - {"a"}
 # In bands: what a pair that often stands together is worth, and how much likelier the other words must be.
 FOR_A_PAIR, LEAST_GAIN, LEAST_FOR_A_COMPOUND, LEAST_FOR_A_FRAGMENT = 4, 18, 8, 0
-SELDOM_SEEN = 1
+SELDOM_SEEN = 2
 
 
 def strays(sentence: str) -> Iterator[Change]:
@@ -54,18 +54,27 @@ def _respacings(sentence: str) -> Iterator[tuple[int, Change]]:
 
 def _readings(first: str, gap: str, second: str, named: bool) -> Iterator[tuple[list[str], int]]:
     """What two pieces may have been meant for, with the gain that it needs. The first may be a name."""
-    letters, broken = first + second, not (_is_a_word(first) and _is_a_word(second))
-    if gap == " " and band(letters) > SELDOM_SEEN and not (band(first) and band(second)):
-        yield [letters], LEAST_FOR_A_FRAGMENT
-    elif broken and (band(letters) >= RARE if gap == " " else _is_a_word(letters) and not named):
-        yield [letters], LEAST_GAIN
-    if named or gap != " ":
-        return
-    if broken and not _is_a_word(letters):
+    letters = first + second
+    if gap != " ":
+        if _is_a_word(letters) and not (named or (_is_a_word(first) and _is_a_word(second))):
+            yield [letters], LEAST_GAIN
+    elif _is_a_word(first) and _is_a_word(second):
+        if first in COMPOUND_STARTS and _is_a_word(letters) and not (named or go_together(first, second)):
+            yield [letters], LEAST_FOR_A_COMPOUND
+    else:
+        yield from _mended(first, second, named)
+
+
+def _mended(first: str, second: str, named: bool) -> Iterator[tuple[list[str], int]]:
+    """The same for two pieces with a space between them, of which one is no common word."""
+    letters, fragment = first + second, not (band(first) and band(second))
+    # Many a name runs on into some rare word, as "Enos is" does.
+    least_band = COMMON if named and second in FUNCTION_WORDS else SELDOM_SEEN if fragment else RARE
+    if band(letters) >= least_band:
+        yield [letters], LEAST_FOR_A_FRAGMENT if fragment else LEAST_GAIN
+    if not named and not _is_a_word(letters):
         moved = ([letters[:cut], letters[cut:]] for cut in (len(first) - 1, len(first) + 1))
         yield from ((words, LEAST_GAIN) for words in moved if all(map(_is_a_word, words)))
-    elif not broken and first in COMPOUND_STARTS and _is_a_word(letters) and not go_together(first, second):
-        yield [letters], LEAST_FOR_A_COMPOUND
 
 
 def _is_a_word(letters: str) -> bool:
