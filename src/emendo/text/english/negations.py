@@ -6,13 +6,14 @@ import regex
 from rapidfuzz.distance import OSA
 
 from emendo.text.english.lexicon import RARE, band, ordinary_band, respells
-from emendo.text.english.words import FUNCTION_WORDS, NEGATING_PREFIXES, NEGATIONS
+from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS
 from emendo.text.guards import WORD
 from emendo.text.passages import Change
 
 NEGATED = regex.compile(r"n't$|^(?:do|does|did|is|are|was|were|has|have|had|ca|wo|\w+ould|must)nt$")
 NO_ONE = regex.compile(r"(?i)\b(?:nobody|no one|nothing|(?:neither|none) of \w+) $")
 SYNONYMOUS_PREFIXES = "un", "in", "im", "il", "ir", "dis"
+NEGATING_PREFIXES = *SYNONYMOUS_PREFIXES, "mis", "non"
 PREFIX = regex.compile(rf"^(?:{'|'.join(SYNONYMOUS_PREFIXES)})(?=\w{{4}})")
 # Two words of which one would negate the other, were they written as one.
 SPLIT = regex.compile(

@@ -20,7 +20,7 @@ APOSTROPHE = regex.compile(rf"""{START}(I|[A-Za-z][a-z]+)(?|(?:[;"]|' | ')([dmst
 # In a formula, or beside another, a lone letter is a variable.
 ALGEBRA = regex.compile(r"[=+^{}*]|(?<![\w'])[b-z](?: \w+|,)? [b-zB-HJ-Z](?![\w'])")
 SHORT_WORDS = FUNCTION_WORDS | {"go"}
-# As in "my self" and "with out". Two other words may well be meant, so `compounds` asks a model.
+# As in "my self" and "any thing". Two other words may well be meant, so `compounds` asks a model.
 COMPOUND_STARTS = FUNCTION_WORDS - {"a"}
 # In bands: what a pair that often stands together is worth, and how much likelier the other words must be.
 FOR_A_PAIR, LEAST_GAIN, LEAST_FOR_A_COMPOUND, LEAST_FOR_A_FRAGMENT = 4, 18, 8, 0

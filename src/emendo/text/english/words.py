@@ -38,7 +38,6 @@ OPENERS = (FUNCTION_WORDS - {"any"}) | word_set(
 )
 FREQUENCY_ADVERBS = word_set("always usually often sometimes never also really")
 NEGATIONS = word_set("not no never none nothing nobody nowhere neither nor cannot without")
-NEGATING_PREFIXES = word_set("un in im il ir dis mis non")
 # "One" is left out: it is as often an article or a pronoun.
 NUMBERS = word_set(
     """zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
