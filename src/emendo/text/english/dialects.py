@@ -1,7 +1,7 @@
 """British and American spellings, neither of which is an error."""
 
 from functools import cache, lru_cache
-from itertools import product, starmap
+from itertools import permutations, product, starmap
 
 import regex
 from rapidfuzz.distance import OSA
@@ -38,15 +38,14 @@ specialit specialt, sulph sulf, moult molt, smoulder smolder, woollen woolen, di
 oestr estr, oesoph esoph, oedem edem, aetiol etiol
 """
 IZE = regex.compile(r"(?<=\w{3}[iy])[sz](?:e[sd]?|ing|ations?)$")
-STEMS = [pair.split() for pair in PAIRS.split(",")]
+STEMS = [swap for pair in PAIRS.split(",") for swap in permutations(pair.split())]
 
 
 @cache
 def _swaps() -> list[tuple[regex.Pattern[str], str]]:
-    rules = [*RULES, *(("^", british, american, "") for british, american in STEMS)]
     return [
         (regex.compile(f"(?<={before}){old}(?={after})"), new)
-        for before, british, american, after in rules
+        for before, british, american, after in RULES
         for old, new in ((british, american), (american, british))
     ]
 
@@ -55,7 +54,8 @@ def _swaps() -> list[tuple[regex.Pattern[str], str]]:
 def _other_spellings(word: str) -> set[str]:
     """What each rule makes of a word, either way. Much of it is no word."""
     places = ((place, new) for pattern, new in _swaps() for place in pattern.finditer(word))
-    return {word[: place.start()] + new + word[place.end() :] for place, new in places}
+    by_rule = {word[: place.start()] + new + word[place.end() :] for place, new in places}
+    return by_rule | {new + word.removeprefix(old) for old, new in STEMS if word.startswith(old)}
 
 
 def in_the_writers_spelling(source: str, change: Change) -> Change:

@@ -54,15 +54,15 @@ def _respacings(sentence: str) -> Iterator[tuple[int, Change]]:
 
 def _readings(first: str, gap: str, second: str, named: bool) -> Iterator[tuple[list[str], int]]:
     """What two pieces may have been meant for, with the gain that it needs. The first may be a name."""
-    letters = first + second
-    if gap != " ":
-        if _is_a_word(letters) and not (named or (_is_a_word(first) and _is_a_word(second))):
-            yield [letters], LEAST_GAIN
-    elif _is_a_word(first) and _is_a_word(second):
-        if first in COMPOUND_STARTS and _is_a_word(letters) and not (named or go_together(first, second)):
-            yield [letters], LEAST_FOR_A_COMPOUND
-    else:
+    letters, broken = first + second, not (_is_a_word(first) and _is_a_word(second))
+    if broken and gap == " ":
         yield from _mended(first, second, named)
+    elif named or not _is_a_word(letters):
+        return
+    elif broken:
+        yield [letters], LEAST_GAIN
+    elif gap == " " and first in COMPOUND_STARTS and not go_together(first, second):
+        yield [letters], LEAST_FOR_A_COMPOUND
 
 
 def _mended(first: str, second: str, named: bool) -> Iterator[tuple[list[str], int]]:
