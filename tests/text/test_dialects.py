@@ -15,6 +15,7 @@ PAIRS = [
     ("fulfilment", "fulfillment"),
     ("defence", "defense"),
     ("jewellery", "jewelry"),
+    ("enquiry", "inquiry"),
 ]
 
 
@@ -33,6 +34,7 @@ def test_a_mistyped_word_is_mended_in_its_own_spelling(pair, place):
     [
         ("My favvorite coolor is red.", "My favorite color is red."),
         ("My favuorite coluor is red.", "My favourite colour is red."),
+        ("Thank you for your enqiry.", "Thank you for your enquiry."),
         ("Neighors were invited.", "Neighbors were invited."),
         ("The trip was well orgnised.", "The trip was well organised."),
         ("I went to see the doctour.", "I went to see the doctor."),

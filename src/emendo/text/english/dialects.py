@@ -67,7 +67,9 @@ def in_the_writers_spelling(source: str, change: Change) -> Change:
         word = match[0].lower()
         others = [other for other in sorted(_other_spellings(word)) if _is_established(other, word)]
         best = min([word, *others], key=lambda one: min(OSA.distance(slip, one) for slip in slips))
-        return match[0] if best == word or word in old else match[0][0] + best[1:]
+        if best == word or word in old:
+            return match[0]
+        return best if match[0].islower() else best.capitalize()
 
     return change._replace(replacement=WORD.sub(nearest, change.replacement)) if slips else change
 
