@@ -50,6 +50,11 @@ def test_such_words_and_repeated_ones_stay_where_they_are_meant(corrector, sente
     assert not corrector.correct(sentence).edits
 
 
+@pytest.mark.parametrize("sentence", ["He has worked here for years.", "I have lived here since May."])
+def test_a_place_is_not_taken_for_a_slip(corrector, sentence):
+    assert not corrector.with_options(level="thorough").correct(sentence).edits
+
+
 @pytest.mark.parametrize(
     ("original", "replacement", "confused"),
     [("Its", "It is", True), ("your", "you", False), ("their", "There", False), ("to", "too much", False)],

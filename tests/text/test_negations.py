@@ -16,6 +16,8 @@ from emendo.text.passages import Change
         ("The snake is harmlss.", "harmlss", "harmful"),
         ("We saw enither of them.", "enither", "either"),
         ("They had't seen it.", "had't", "had"),
+        ("They wanted tea or coffee.", "or", "nor"),
+        ("We can't see it.", "can't", "can"),
     ],
 )
 def test_a_mistyped_negation_is_not_dropped(sentence, old, new):

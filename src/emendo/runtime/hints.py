@@ -15,7 +15,7 @@ from emendo.text.english.misfits import due_in_place_of, words
 from emendo.text.english.names import mistyped_as_a_name
 from emendo.text.english.readings import respellable
 from emendo.text.english.repeats import repeated
-from emendo.text.english.words import FUNCTION_WORDS
+from emendo.text.english.words import AUXILIARIES, FUNCTION_WORDS
 from emendo.text.sentences import Span
 
 SPACE = "Ġ"  # To a byte-level vocabulary.
@@ -25,6 +25,8 @@ AFTER_A_SLIP = 64
 WORTH_A_SEARCH = 0.02
 # Even a word in the wrong form is hardly ever less suspect than this.
 WORTH_A_LOOK = 0.002
+# These hardly ever fit a frame in sound text, so it costs little to look at them all.
+SELDOM_FRAMED = FUNCTION_WORDS - AUXILIARIES
 # A detector has seldom met these as slips.
 OVERLOOKED = OTHERS.keys() - FUNCTION_WORDS
 
@@ -79,7 +81,8 @@ def hints(tokenizer: Tokenizer, language: str, source: list[int], suspicion: Seq
     for word, joined, commoner, _ in parted(text):
         add_rivals(word.span(), {joined: commoner})
     for word in words(text):
-        if suspicion_of(word.span()) >= WORTH_A_LOOK and (due := due_in_place_of(word)):
+        suspect = word[0].split()[0] in SELDOM_FRAMED or suspicion_of(word.span()) >= WORTH_A_LOOK
+        if suspect and (due := due_in_place_of(word)):
             add_rivals(word.span(), dict.fromkeys(due.forms, due.commoner))
             cues.update(range(*tokens_of((due.start, word.start()))))
     suspects = {*rivals, *(tokens_of(article.span())[0] for article in ODD_ARTICLE.finditer(text))}

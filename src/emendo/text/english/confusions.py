@@ -14,7 +14,7 @@ from emendo.text.english.forms import adjectives, adverbs
 from emendo.text.english.inflection import shared_base
 from emendo.text.english.lexicon import COMMON, RARE, near_words, ordinary_band
 from emendo.text.english.names import mistyped_as_a_name
-from emendo.text.english.words import DETERMINERS, PREPOSITIONS, PRONOUNS
+from emendo.text.english.words import DETERMINERS, MODALS, PREPOSITIONS, PRONOUNS
 from emendo.text.passages import Change, Scored
 
 SETS = """
@@ -98,7 +98,7 @@ def _same_kind(word: str, other: str) -> bool:
     if len(word) == 1 and word != "a":  # A variable stands where a pronoun would.
         return other in PRONOUNS or len(other) == 1
     return bool(shared_base(word, other)) or any(
-        {word, other} <= kind for kind in (PREPOSITIONS, PRONOUNS, DETERMINERS)
+        {word, other} <= kind for kind in (PREPOSITIONS, PRONOUNS, DETERMINERS, MODALS, {"here", "there"})
     )
 
 

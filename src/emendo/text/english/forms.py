@@ -31,6 +31,9 @@ UNCOUNTABLE = word_set(
     """advice baggage equipment evidence feedback furniture garbage hardware homework housework information
     knowledge luggage machinery music rubbish scenery software traffic"""
 )
+NEVER_PASSIVE = word_set(
+    "appeared arrived belonged consisted died disappeared existed happened occurred remained"
+)
 
 
 def _recast(word: str, wrong: Collection[str], due: Collection[str]) -> set[str]:
@@ -67,6 +70,7 @@ def swapping(**others: str) -> Recast:
 singular_auxiliary, plural_auxiliary = swapping(**SINGULAR), swapping(**PLURAL)
 singular_scale = swapping(**{f"{scale}s": scale for scale in SCALES})
 plural_scale = swapping(**{scale: f"{scale}s" for scale in SCALES})
+plural_short_form = swapping(**{f"{word}'s": f"{word} are" for word in ("here", "there", "where")})
 as_object = swapping(**OBJECTS)
 capitalised_date = swapping(**{date: date.capitalize() for date in DATES})
 
@@ -168,6 +172,13 @@ def _second_alone(words: str, needless: Collection[str], before: Callable[[str],
     return {second} if first in needless and before(second) else set()
 
 
+def present_for_future(words: str) -> set[str]:
+    return {
+        form for verb in _second_alone(words, ["will"], _is_bare) for form in {verb} | inflections(verb, "s")
+    }
+
+
+without_passive = partial(_second_alone, needless=["was", "were"], before=NEVER_PASSIVE.__contains__)
 without_to = partial(_second_alone, needless=["to"], before=_is_bare)
 determined_once = partial(_second_alone, needless=["the"], before=POSSESSIVES.__contains__)
 graded_once = partial(_second_alone, needless=["more", "most"], before=is_graded)

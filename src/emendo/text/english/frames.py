@@ -10,6 +10,7 @@ import regex
 
 from emendo.text.english import forms
 from emendo.text.english.confusions import COMMONER, FAR_COMMONER
+from emendo.text.english.negations import HARDLY
 from emendo.text.english.words import DETERMINERS, FUNCTION_WORDS, MODALS, NUMBERS, PREPOSITIONS
 
 ADVERBS = r"(?: (?:not|[a-z]+ly|also|even|n?ever|just|always|still|already|yet|often|all|both|now|then)){0,3}"
@@ -21,7 +22,13 @@ INVERTED = r"(?: (?:I|you|he|she|it|we|they))?"
 # Not "the will to live", nor "do all that we can to help".
 AS_HELPER = r"(?<!\b(?:\L<determiners>|(?:all|what\w*|\w+thing|best|as)(?: \w+){1,3}) )"
 BEFORE_TO = r"(?:wants?|wanted|needs?|needed|(?:un)?able|going|tried|try|decided|(?:would|\w+'d) like)"
-BEFORE_GERUND = r"(?i:by|for|of|without|after|before|about|from|in|forward to)"
+PREPOSITION_TO = rf"(?:forward|addition|prior|key|dedicated|devoted|accustomed|opposed|{BE} committed) to"
+BEFORE_GERUND = rf"(?i:by|for|of|without|after|before|about|from|in|{PREPOSITION_TO})"
+BEFORE_BARE = (
+    r"(?i:(?:had|would|\w+'d) (?:better|rather)|(?:lets?|ma[dk]es?) (?:me|you|him|her|us|them)|let's)"
+)
+TIME_CLAUSE = r"(?i:when|after|before|until|unless|as soon as) (?:I|you|s?he|it|we|they)"
+BEFORE_OBJECT = r"(?i:with|to|for|of|from|about|between)"
 OBJECT = r" (?:an?|the|my|your|his|her|its|our|their|them|it|me|us|him|you|some|this|these)\b"
 
 # After these a pronoun is an object or half of a subject, or its verb is bare or subjunctive.
@@ -41,6 +48,11 @@ PLURAL = r"(?:[A-Za-z]+[^\Wsui]s|[Pp]eople|[Cc]hildren)"
 # After these a noun is seldom the subject, or not all of it.
 HEAD = rf"(?<!\b(?:\L<prepositions>|and|or|\w+ing)(?: \L<determiners>)?(?: {CONTENT}\S*[\w']){{0,4}} )"
 TAIL = rf"(?: who| which| that| (?:of|in|on|for|from)(?: the| this| an?)?{MODIFIERS})?"
+AFTER_ONE_OF = rf"{AS_SUBJECT}(?i:one|each|the number) of(?: (?!and |or |that |wh)[\w'-]+){{1,6}} "
+# Where the subject follows its verb.
+BEFORE_SUBJECT = r"(?:(?i:t?here)|What|Where) "
+PLURAL_SUBJECT = rf" (?:a few|{SEVERAL}|(?:the |some |no )?{CONTENT}{PLURAL}{PHRASE_ENDS})"
+FIRST_PART = r"(?: (?!(?:n?or|either) )[\w'-]+){1,6}"
 
 # For frames that sound text often fits.
 A_LITTLE_COMMONER, NO_COMMONER = 5, 1
@@ -60,6 +72,9 @@ VERBS = (
     Frame(rf"{BE}{ADVERBS} ", forms.either_participle),
     Frame(rf"(?:{MODAL}{INVERTED}|[Tt]o){ADVERBS} ", forms.bare),
     Frame(rf"{AS_HELPER}\L<modals>{ADVERBS} ", forms.without_to, commoner=FAR_COMMONER),
+    Frame(rf"{BEFORE_BARE}{ADVERBS} ", forms.without_to),
+    Frame("", forms.without_passive),
+    Frame(rf"{TIME_CLAUSE} ", forms.present_for_future, commoner=NO_COMMONER),
     Frame(rf"{BEFORE_TO}{ADVERBS} ", forms.infinitive, OBJECT),
     Frame(rf"{BEFORE_GERUND}{ADVERBS} ", forms.gerund, OBJECT),
     Frame(
@@ -73,6 +88,10 @@ AGREEMENT = (
     Frame(rf"(?:(?i:we|they)|{AS_SUBJECT}[Yy]ou|{FIRST_PERSON}){ADVERBS} ", forms.plural_verb),
     Frame(INDICATIVE, forms.singular_auxiliary, rf" (?:s?he|it|every(?:one|body|thing)){QUESTION}"),
     Frame("", forms.plural_auxiliary, rf" (?:we|you|they){QUESTION}"),
+    Frame(AFTER_ONE_OF + INDICATIVE, forms.singular_auxiliary),
+    Frame("", forms.plural_short_form, PLURAL_SUBJECT),
+    Frame(BEFORE_SUBJECT, forms.plural_auxiliary, PLURAL_SUBJECT),
+    Frame(BEFORE_SUBJECT + INDICATIVE, forms.singular_auxiliary, rf" the (?!{PLURAL} )[a-z]+ of\b"),
 )
 NOUNS = (
     Frame(rf"{COUNT}(?<!teen) ", forms.singular_scale, r"(?! of\b)", FAR_COMMONER),
@@ -80,7 +99,8 @@ NOUNS = (
     Frame(rf"(?i:an?|each|every|another){MODIFIERS} ", forms.singular_noun, PHRASE_ENDS),
     Frame(rf"(?:{SEVERAL}|{ONE_OF}){MODIFIERS} ", forms.plural_noun, PHRASE_ENDS, A_LITTLE_COMMONER),
     Frame(rf"(?<!\b{SEVERAL} )", forms.uncounted),
-    Frame("", forms.swapping(much="many", others="other"), rf" {CONTENT}{PLURAL}\b"),
+    Frame("", forms.swapping(much="many", less="fewer", others="other"), rf" {CONTENT}{PLURAL}\b"),
+    Frame("", forms.swapping(amount="number"), rf" of {CONTENT}{PLURAL}{PHRASE_ENDS}"),
 )
 OTHER_WORDS = (
     Frame("", forms.graded_once, commoner=FAR_COMMONER),
@@ -91,18 +111,35 @@ OTHER_WORDS = (
     Frame("", forms.determined_once, commoner=FAR_COMMONER),
     Frame("", forms.capitalised_date, commoner=FAR_COMMONER),
     Frame("", forms.capitalised_name),
-    Frame(r"(?i:with|to|for|of|from|about|between)(?: \w+ and)? ", forms.as_object, PHRASE_ENDS),
+    Frame(rf"{BEFORE_OBJECT} ", forms.as_object, PHRASE_ENDS),
+    Frame(rf"{BEFORE_OBJECT}(?: \L<determiners>)? \w+ and ", forms.as_object, PHRASE_ENDS, FAR_COMMONER),
+    Frame("", forms.swapping(very="much"), r" (?:(?:\w+er|more|less) than|better|worse)\b", FAR_COMMONER),
+    Frame(r"(?i:all|(?:every|some|any|no)thing) ", forms.swapping(what="that")),
+    Frame(r"(?<!\bof )", forms.swapping(whom="who"), r" (?:is|was|has|[a-z]+ed)\b"),
     Frame("", forms.swapping(their="there"), r"(?:[.,;!?]|$)", FAR_COMMONER),
+    Frame("", forms.swapping(**{"can't": "can", "couldn't": "could"}), HARDLY.pattern),
+)
+# The second of two words that go together.
+CORRELATIVES = (
     Frame(r"as \w+ ", forms.swapping(than="as"), commoner=FAR_COMMONER),
+    Frame(r"the same(?: \w+)? ", forms.swapping(than="as", like="as")),
+    Frame(r"(?:superior|inferior|similar|preferable) ", forms.swapping(than="to"), commoner=FAR_COMMONER),
     Frame("rather ", forms.swapping(then="than"), commoner=FAR_COMMONER),
+    Frame(rf"(?i:neither)(?! of ){FIRST_PART} ", forms.swapping(**{"or": "nor"})),
+    Frame(r"(?i:between) \S*\d\S* ", forms.swapping(to="and"), r" \S?\d", FAR_COMMONER),
 )
 AGREEMENT_WITH_NOUNS = (
     Frame(rf"{HEAD}{CONTENT}{PLURAL}{TAIL}{ADVERBS} ", forms.plural_verb, commoner=NO_COMMONER),
     Frame(rf"{HEAD}{CONTENT}(?!{PLURAL} )\w+{ADVERBS} ", forms.singular_auxiliary, commoner=NO_COMMONER),
 )
 # Of those that fit a word, the first counts.
-FRAMES = VERBS + AGREEMENT + NOUNS + OTHER_WORDS + AGREEMENT_WITH_NOUNS
-AFTER_ONE_OF = rf"{AS_SUBJECT}(?i:one|each|the number) of(?: (?!and |or |that |wh)[\w'-]+){{1,6}} "
+FRAMES = VERBS + AGREEMENT + NOUNS + OTHER_WORDS + CORRELATIVES + AGREEMENT_WITH_NOUNS
+# A model is apt to put sound text wrong in these. No change may lead into one.
+TRAPS = (
+    Frame(AFTER_ONE_OF, forms.singular_verb),
+    Frame(rf"{ONE_OF}{MODIFIERS} ", forms.plural_noun, PHRASE_ENDS),
+    Frame(rf"{PREPOSITION_TO}{ADVERBS} ", forms.gerund),
+)
 
 
 @cache

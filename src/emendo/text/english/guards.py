@@ -12,7 +12,7 @@ from emendo.text.english.keyboards import misreads_a_mark
 from emendo.text.english.language import in_foreign_clause
 from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, is_a_name, ordinary_band, respells
 from emendo.text.english.literals import alters_a_citation, respells_a_part
-from emendo.text.english.misfits import miscounts_a_subject
+from emendo.text.english.misfits import makes_a_misfit
 from emendo.text.english.names import mistyped_as_a_name, respells_a_person
 from emendo.text.english.negations import (
     halves_a_negation,
@@ -40,7 +40,7 @@ HARMS = (
     alters_a_citation,
     guesses_a_sound,
     misreads_a_mark,
-    miscounts_a_subject,
+    makes_a_misfit,
     halves_a_negation,
 )
 
@@ -66,7 +66,7 @@ def keeps_meaning(source: str, change: Change) -> bool:
         return not in_foreign_clause(source, start, end)
     opener = WORD.search(source)
     return (
-        (is_negative(old) == is_negative(new) or mends_a_negation(source[:start], lost, gained))
+        (is_negative(old) == is_negative(new) or mends_a_negation(source[:start], source[end:], lost, gained))
         and _same_numbers(lost, gained)
         and all(_may_go(word, gained, opener is not None and word == opener[0]) for word in lost)
         and all(_may_come(word, lost, source) for word in gained)

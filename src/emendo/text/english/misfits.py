@@ -10,12 +10,14 @@ from typing import NamedTuple
 import regex
 
 from emendo.text.english.confusions import reweighed, weighed
-from emendo.text.english.forms import plural_verb
-from emendo.text.english.frames import AFTER_ONE_OF, BE, FRAMES, HAVE, NO_COMMONER, Frame, pattern
+from emendo.text.english.frames import BE, FRAMES, HAVE, NO_COMMONER, TRAPS, Frame, pattern
 from emendo.text.passages import Change, Scored
 
+NEEDLESS = "more|most|the|to|will|was|were"
 # A word, and also the same with one before it that may be too many.
-WORD = regex.compile(r"(?<![\w'-])(?:(?:(?:more|most|the|to) )?[a-z]+|^[A-Z][a-z]*|I)(?:n't)?(?![\w'-])")
+WORD = regex.compile(
+    rf"(?<![\w'-])(?:(?:(?:{NEEDLESS}) )?[a-z]+|^[A-Z][a-z]*|I)(?:n't|(?<=ere)'s)?(?![\w'-])"
+)
 # Deleting one of these mends a frame too, as from "a good results" to "good results".
 CUE = regex.compile(rf"(?:an?|{BE}|{HAVE}) ")
 # How much likelier that is than a model thinks, or a due form that it writes among other changes.
@@ -75,7 +77,10 @@ def _mending(word: regex.Match[str], due: Due, change: Change, probability: floa
             yield from ((Change(*word.span(), form), chance) for form in due.forms if form in written)
 
 
-def miscounts_a_subject(sentence: str, change: Change) -> bool:
-    """Whether a change fits a verb to the nearest noun, as from "one of them is" to "one of them are"."""
-    pluralises = change.replacement in plural_verb(sentence[change.start : change.end])
-    return pluralises and bool(pattern(AFTER_ONE_OF).match(sentence, change.start))
+def makes_a_misfit(sentence: str, change: Change) -> bool:
+    """Whether a change falls into a trap, as from "one of them is" to "one of them are"."""
+    return bool(change.replacement) and any(
+        sentence[change.start : change.end] in trap.recast(change.replacement)
+        and pattern(trap.before, trap.after).match(change.applied(sentence), change.start)
+        for trap in TRAPS
+    )

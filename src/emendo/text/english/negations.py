@@ -12,9 +12,13 @@ from emendo.text.passages import Change
 
 NEGATED = regex.compile(r"n't$|^(?:do|does|did|is|are|was|were|has|have|had|ca|wo|\w+ould|must)nt$")
 NO_ONE = regex.compile(r"(?i)\b(?:nobody|no one|nothing|(?:neither|none) of \w+) $")
+NEITHER = regex.compile(r"(?i)\bneither [^,;:]*$")
+HARDLY = regex.compile(r" (?:hardly|barely|scarcely)\b")
 SYNONYMOUS_PREFIXES = "un", "in", "im", "il", "ir", "dis"
 NEGATING_PREFIXES = *SYNONYMOUS_PREFIXES, "mis", "non"
 PREFIX = regex.compile(rf"^(?:{'|'.join(SYNONYMOUS_PREFIXES)})(?=\w{{4}})")
+# Before these letters a negating "in" changes its "n", so "inpatient" negates nothing.
+INSIDE = regex.compile(r"in[blmpr]")
 # Two words of which one would negate the other, were they written as one.
 SPLIT = regex.compile(
     r"(?i)(?<![\w'-])(?|(?P<negation>in) (?P<stem>\w++)"
@@ -26,16 +30,19 @@ def is_negative(words: list[str]) -> bool:
     return any(word in NEGATIONS or NEGATED.search(word) for word in map(str.lower, words))
 
 
-def mends_a_negation(before: str, lost: list[str], gained: list[str]) -> bool:
+def mends_a_negation(before: str, after: str, lost: list[str], gained: list[str]) -> bool:
     """Whether a change that adds or drops a negation leaves what the writer meant."""
     if sorted(lost + gained) == ["know", "no"]:
         return True
+    if (lost, gained) == (["or"], ["nor"]):
+        return bool(NEITHER.search(before))
     if is_negative(gained):  # It was there already, if misspelt.
         alone = len(lost) == len(gained) == 1
         return alone and band(lost[0]) < RARE and respells(lost[0].lower(), gained[0].lower(), 3)
-    # The double negatives of "I don't have no time" and "Nobody don't know".
+    # The double negatives of "I don't have no time", "Nobody don't know" and "I can't hardly see".
     with_any = any(word.startswith("any") for word in gained) and is_negative(WORD.findall(before)[-4:])
-    return with_any or bool(NO_ONE.search(before) and any(map(NEGATED.search, lost)))
+    negated_anyway = NO_ONE.search(before) or HARDLY.match(after)
+    return with_any or bool(negated_anyway and any(map(NEGATED.search, lost)))
 
 
 def may_mean_the_opposite(word: str, reading: str) -> bool:
@@ -55,7 +62,8 @@ def with_its_own_prefix(word: str) -> list[str]:
     """The known words that negate the same stem, as "impatient" does that of "unpatient"."""
     stem = PREFIX.sub("", word)
     others = (prefix + stem for prefix in SYNONYMOUS_PREFIXES) if stem != word else ()
-    return [other for other in others if ordinary_band(other) > ordinary_band(word) + 1]
+    known = (other for other in others if ordinary_band(other) > ordinary_band(word) + 1)
+    return [other for other in known if not INSIDE.match(other)]
 
 
 def split_negations(sentence: str) -> Iterator[regex.Match[str]]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from emendo.text.english.confusions import is_confusion
+from emendo.text.english.forms import participle_for_past
 from emendo.text.english.inflection import analyses, verb_odds
 from emendo.text.english.words import FUNCTION_WORDS, PARTED
 from emendo.text.passages import Change, Scored
 
-PAIR = regex.compile(r"(?<![^\s\"(])(\w+(?:'\w+)?) ([a-z]+)(?![\w'-])")
-BEFORE_HAVE = regex.compile(r"(?i)(?:[cw]ould|should|must|might)(?:n't)?")
-NEXT_WORD = regex.compile(r" ([a-z]+)")
+SMALL_I = regex.compile(r"(?<![^\s\"(])i(?= ([a-z]+)(?![\w'-]))")
+OF_FOR_HAVE = regex.compile(r"\b(?i:[cw]ould|should|must|might)(?:n't)? (?P<of>of) (?P<verb>[a-z]+)")
 RUN_TOGETHER = regex.compile(
     r"(?<![^\s\"(])(?:\L<words>|^\L<openers>)(?![\w'-]|\.\w)",
     words=PARTED,
@@ -32,12 +32,15 @@ def run_together(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
 def slips(sentence: str) -> Iterator[Scored]:
     for word in OWNED.finditer(sentence):
         yield Change(*word.span(), word[0].replace("'", "")), PLAIN
-    for pair in PAIR.finditer(sentence, overlapped=True):
-        first, second = pair.groups()
-        if first == "i" and _goes_with_i(second):
-            yield Change(*pair.span(1), "I"), PLAIN
-        elif second == "of" and BEFORE_HAVE.fullmatch(first) and _is_participle(sentence, pair.end()):
-            yield Change(*pair.span(2), "have"), PLAIN
+    for word in SMALL_I.finditer(sentence):
+        if _goes_with_i(word[1]):
+            yield Change(*word.span(), "I"), PLAIN
+    for words in OF_FOR_HAVE.finditer(sentence):
+        if {"past", "participle"} & set(analyses(words["verb"]).values()):
+            yield Change(*words.span("of"), "have"), PLAIN
+            yield from (
+                (Change(*words.span("verb"), due), PLAIN) for due in participle_for_past(words["verb"])
+            )
 
 
 def _goes_with_i(word: str) -> bool:
@@ -48,8 +51,3 @@ def _goes_with_i(word: str) -> bool:
         form in ("base", "past", "participle") and verb_odds(base) > 0
         for base, form in analyses(word).items()
     )
-
-
-def _is_participle(sentence: str, start: int) -> bool:
-    word = NEXT_WORD.match(sentence, start)
-    return bool(word and {"past", "participle"} & set(analyses(word[1]).values()))
