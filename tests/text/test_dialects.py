@@ -44,3 +44,14 @@ def test_a_mistyped_word_is_mended_in_its_own_spelling(pair, place):
 )
 def test_a_correction_keeps_the_dialect(corrector, source, expected):
     assert corrector.correct(source).text == expected
+
+
+@pytest.mark.parametrize(
+    "sentence", ["We met on the weekend.", "He is in the hospital.", "He is in hospital."]
+)
+def test_either_dialects_idiom_stays(corrector, sentence):
+    assert not corrector.with_options(level="thorough").correct(sentence).edits
+
+
+def test_an_idiom_of_neither_is_mended(corrector):
+    assert corrector.correct("We met in the weekend.").edits

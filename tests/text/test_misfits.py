@@ -89,6 +89,12 @@ def test_a_lone_wrong_form_in_fluent_text_is_mended(corrector, sentence, written
         "Every one of us wishes the war were over.",
         "There's news from home.",
         "They are committed to reducing the cost.",
+        "He is one of the greatest artists in Japan.",
+        "Neither the players nor the coach was happy.",
+        "It is essential that every child have a book.",
+        "She need not have worried.",
+        "The aircraft were grounded.",
+        "Our staff is also very keen on it.",
     ],
 )
 def test_sound_text_that_looks_like_a_frame_stays(corrector, sentence):

@@ -1,4 +1,4 @@
-"""British and American spellings, neither of which is an error."""
+"""British and American spellings and idioms, neither of which is an error."""
 
 from functools import cache, lru_cache
 from itertools import permutations, product, starmap
@@ -37,6 +37,8 @@ centred centered, centring centering, centre center, fibre fiber, manoeuvre mane
 specialit specialt, sulph sulf, moult molt, smoulder smolder, woollen woolen, diall dial, rouble ruble,
 oestr estr, oesoph esoph, oedem edem, aetiol etiol
 """
+# Each side of the Atlantic has its own way with these.
+IDIOM = regex.compile(r"(?i)\b(?:(?:on|at) (?:the weekend|weekends)|(?:in|to) (?:the )?hospital)\b")
 IZE = regex.compile(r"(?<=\w{3}[iy])[sz](?:e[sd]?|ing|ations?)$")
 STEMS = [swap for pair in PAIRS.split(",") for swap in permutations(pair.split())]
 
@@ -84,6 +86,12 @@ def loses_its_suffix(word: str, others: list[str]) -> bool:
         return False
     stem = word[: ending.start()] + ("z" if ending[0][0] == "s" else "s")
     return any(ordinary_band(stem + other) for other in ("e", "es", "ed", "ing", "ation"))
+
+
+def trades_an_idiom(source: str, change: Change) -> bool:
+    """As from "on the weekend" to "at the weekend"."""
+    old, new = (IDIOM.findall(text.lower()) for text in (source, change.applied(source)))
+    return old != new and len(old) == len(new)
 
 
 def are_variants(word: str, other: str) -> bool:

@@ -6,7 +6,7 @@ from rapidfuzz.distance import OSA, Prefix
 from emendo.text.english.abbreviations import runs_on
 from emendo.text.english.articles import guesses_a_sound
 from emendo.text.english.contractions import is_another_contraction
-from emendo.text.english.dialects import are_variants, loses_its_suffix
+from emendo.text.english.dialects import are_variants, loses_its_suffix, trades_an_idiom
 from emendo.text.english.inflection import analyses, shared_base
 from emendo.text.english.keyboards import misreads_a_mark
 from emendo.text.english.language import in_foreign_clause
@@ -42,6 +42,7 @@ HARMS = (
     misreads_a_mark,
     makes_a_misfit,
     halves_a_negation,
+    trades_an_idiom,
 )
 
 
