@@ -152,3 +152,14 @@ def test_an_ensemble_needs_one_vocabulary(random_model, tmp_path):
     new_model("lstm-tiny", ["Зовсім інші слова."], 300).save(tmp_path / "b")
     with pytest.raises(EmendoError, match="vocabularies differ"):
         TorchEngine([tmp_path / "a", tmp_path / "b"])
+
+
+@pytest.mark.parametrize("liking", [-50, 50])
+@pytest.mark.parametrize("beam", [1, 3])
+def test_barts_opening_token_comes_first_and_only_there(random_model, liking, beam):
+    model = random_model("bart")
+    opening = model.network.opening
+    model.network.network.final_logits_bias[0, opening] = liking
+    for tokens, log_probs in search(model, [[opening, *source] for source in SOURCES], beam=beam):
+        assert (tokens[0], log_probs[0]) == (opening, 0)
+        assert opening not in tokens[1:]

@@ -25,15 +25,19 @@ class Ensemble:
     """One network or more, in the course of decoding a batch of sources."""
 
     def __init__(self, networks: Sequence[EncoderDecoder], source: Tensor, mask: Tensor) -> None:
+        self.source = source
         self.members = [
             (network, network.begin(network.encode(network.embed(source), mask))) for network in networks
         ]
 
     def log_probs(self, previous: Tensor) -> Tensor:
         """Read [batch, beam] tokens and predict the next ones: [batch, beam, vocabulary]."""
-        each = [network.logits(network.step(previous, state)).float() for network, state in self.members]
-        for logits in each:
-            torch.log_softmax(logits, 2, out=logits)  # A second copy would not fit in the cache.
+        each = []
+        for network, state in self.members:
+            first = state.position == 0
+            logits = network.logits(network.step(previous, state)).float()
+            network.pin_opening(logits, self.source, first)
+            each.append(torch.log_softmax(logits, 2, out=logits))  # A second copy would not fit in the cache.
         return each[0] if len(each) == 1 else torch.stack(each).logsumexp(0) - math.log(len(each))
 
     def reorder(self, sentences: Tensor, origins: Tensor) -> None:

@@ -8,6 +8,8 @@ from torch import Tensor, nn
 
 from emendo.models.detector import Detector
 
+CERTAIN = 1e4  # As a logit.
+
 
 class Memory(NamedTuple):
     """An encoded batch of sources."""
@@ -41,6 +43,8 @@ class EncoderDecoder(nn.Module, ABC):
     def __init__(self) -> None:
         super().__init__()
         self.detector: Detector | None = None
+        self.opening: int | None = None
+        """The token that a pretrained model's own tokenizer puts first in every text."""
 
     @abstractmethod
     def embed(self, source: Tensor) -> Tensor:
@@ -68,6 +72,14 @@ class EncoderDecoder(nn.Module, ABC):
     @abstractmethod
     def settings(self) -> dict[str, Any]:
         """What a model's description keeps, to build this model again."""
+
+    def pin_opening(self, logits: Tensor, source: Tensor, first: Tensor | bool) -> None:
+        """Make the opening certain where `first`, and rule it out elsewhere, in place.
+
+        BART-large cannot tell its first two positions apart, so it would lose an output's first word.
+        """
+        if int(source[0, 0]) == self.opening:
+            logits[..., self.opening] = CERTAIN * (2 * first - 1)
 
     def set_dropout(self, rate: float) -> None:
         for module in self.modules():

@@ -43,6 +43,8 @@ class Pretrained(EncoderDecoder):
     def __init__(self, network: Any) -> None:
         super().__init__()
         self.network = network
+        if network.config.model_type == "bart":
+            self.opening = network.config.bos_token_id
 
     @classmethod
     def build(cls, settings: dict[str, Any]) -> Self:
