@@ -18,28 +18,29 @@ started=()
 beside() { "$@" & started+=($!); }
 gather() { for job in "${started[@]}"; do wait "$job"; done; started=(); }
 
-imitate cues.tsv cues "${learners[@]}" --sample 125000
-corrupt grammar.tsv "${essays[@]}" "${everyday[@]}" $news --sample 130000 \
+imitate cues.tsv cues "${learners[@]}" --sample 90000
+corrupt grammar.tsv "${essays[@]}" "${everyday[@]}" $news --sample 100000 \
     --patterns 0.9 --grammar 0.12 --spelling 0.008 "${learners[@]/#/--learner=}"
 train writer
 
-back=(--model $out/writer --temperature 0.9 --spelling 0.004 --max-tokens 56 --chunk 50000 --sample 100000)
+back=(--model $out/writer --temperature 0.9 --spelling 0.004 --max-tokens 56 --chunk 30000 --sample 60000)
 beside corrupt back-essays.tsv "${essays[@]}" "${back[@]}"
 beside corrupt back-everyday.tsv "${everyday[@]}" "${back[@]}"
 beside corrupt back-news.tsv $news "${back[@]}"
 beside corrupt back-wiki.tsv $wiki "${back[@]}"
 gather
 
-write=(--model $out/writer --sample 400000)
-beside imitate learners.txt write "${learners[@]}" "${write[@]}"
-beside imitate essays.txt write "${essays[@]}" "${write[@]}"
-beside imitate others.txt write "${everyday[@]}" $news $wiki "${write[@]}"
+write=(--model $out/writer --sample)
+beside imitate learners.txt write "${learners[@]}" "${write[@]}" 140000
+beside imitate essays.txt write "${essays[@]}" "${write[@]}" 60000
+beside imitate others.txt write "${everyday[@]}" $news $wiki "${write[@]}" 30000
 train teacher-1
 train teacher-2
+train teacher-3
 gather
 
 for text in learners essays others; do
-    beside imitate imitated-$text.tsv correct $out/$text.txt --model $out/teacher-2
+    beside imitate imitated-$text.tsv correct $out/$text.txt --model $out/teacher-3
 done
 gather
 train student-1
