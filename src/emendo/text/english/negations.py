@@ -17,8 +17,6 @@ HARDLY = regex.compile(r" (?:hardly|barely|scarcely)\b")
 SYNONYMOUS_PREFIXES = "un", "in", "im", "il", "ir", "dis"
 NEGATING_PREFIXES = *SYNONYMOUS_PREFIXES, "mis", "non"
 PREFIX = regex.compile(rf"^(?:{'|'.join(SYNONYMOUS_PREFIXES)})(?=\w{{4}})")
-# Before these letters a negating "in" changes its "n", so "inpatient" negates nothing.
-INSIDE = regex.compile(r"in[blmpr]")
 # Two words of which one would negate the other, were they written as one.
 SPLIT = regex.compile(
     r"(?i)(?<![\w'-])(?|(?P<negation>in) (?P<stem>\w++)"
@@ -62,8 +60,7 @@ def with_its_own_prefix(word: str) -> list[str]:
     """The known words that negate the same stem, as "impatient" does that of "unpatient"."""
     stem = PREFIX.sub("", word)
     others = (prefix + stem for prefix in SYNONYMOUS_PREFIXES) if stem != word else ()
-    known = (other for other in others if ordinary_band(other) > ordinary_band(word) + 1)
-    return [other for other in known if not INSIDE.match(other)]
+    return [other for other in others if ordinary_band(other) > ordinary_band(word) + 1]
 
 
 def split_negations(sentence: str) -> Iterator[regex.Match[str]]:

@@ -149,7 +149,6 @@ def _respelt(word: str, meant: str) -> Traits:
         "only swapped": sorted(word) == sorted(meant) and OSA.distance(word, meant) == 1,
         "letters dropped": max(len(meant) - len(word), 0),
         "other first letter": word[0] != meant[0],
-        "other negating prefix": meant in with_its_own_prefix(word),
     }
 
 

@@ -31,7 +31,6 @@ WEIGHTS = {
     "only swapped": 1.13,
     "other first letter": -1.86,
     "other letters": -0.64,
-    "other negating prefix": 0,
     "other uncommon words": 0.51,
     "other words": 0.61,
     "owner": 0.63,
