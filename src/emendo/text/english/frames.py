@@ -49,10 +49,6 @@ PLURAL = r"(?:[A-Za-z]+[^\Wsui]s|[Pp]eople|[Cc]hildren)"
 HEAD = rf"(?<!\b(?:\L<prepositions>|and|or|\w+ing)(?: \L<determiners>)?(?: {CONTENT}\S*[\w']){{0,4}} )"
 TAIL = rf"(?: who| which| that| (?:of|in|on|for|from)(?: the| this| an?)?{MODIFIERS})?"
 AFTER_ONE_OF = rf"{AS_SUBJECT}(?i:one|each|the number) of(?: (?!and |or |that |wh)[\w'-]+){{1,6}} "
-SINGULAR_NOUN = rf"(?: \L<determiners>)?{MODIFIERS} {CONTENT}(?!{PLURAL} )\w+"
-# Only the verb shows how many are meant, or the dialects differ.
-EITHER_NUMBER = rf"{HEAD}(?i:the|my|y?our|their) (?:\w+craft|sheep|deer|species|series|data|media|staff|crew)"
-BEFORE_SUBJUNCTIVE = r"(?:essential|vital|imperative|crucial|necessary|(?:recommend|demand|request)\w*) that"
 # Where the subject follows its verb.
 BEFORE_SUBJECT = r"(?:(?i:t?here)|What|Where) "
 PLURAL_SUBJECT = rf" (?:a few|{SEVERAL}|(?:the |some |no )?{CONTENT}{PLURAL}{PHRASE_ENDS})"
@@ -138,17 +134,6 @@ AGREEMENT_WITH_NOUNS = (
 )
 # Of those that fit a word, the first counts.
 FRAMES = VERBS + AGREEMENT + NOUNS + OTHER_WORDS + CORRELATIVES + AGREEMENT_WITH_NOUNS
-# A model is apt to put sound text wrong in these. No change may lead into one.
-TRAPS = (
-    Frame(AFTER_ONE_OF, forms.singular_verb),
-    Frame(rf"{ONE_OF}{MODIFIERS} ", forms.plural_noun, PHRASE_ENDS),
-    Frame(rf"(?i:n?either){FIRST_PART} n?or{SINGULAR_NOUN}{ADVERBS} ", forms.singular_verb),
-    Frame(rf"(?:{PREPOSITION_TO}|commit\w* to){ADVERBS} ", forms.gerund),
-    Frame(rf"{EITHER_NUMBER}{ADVERBS} ", forms.singular_verb),
-    Frame(rf"{EITHER_NUMBER}{ADVERBS} ", forms.plural_verb),
-    Frame(rf"{BEFORE_SUBJUNCTIVE}(?: s?he| it|{SINGULAR_NOUN}) ", forms.plural_verb),
-    Frame("", forms.swapping(needs="need", needed="need", dared="dare"), r" not\b(?! only| to\b)"),
-)
 
 
 @cache

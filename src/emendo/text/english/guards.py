@@ -12,7 +12,6 @@ from emendo.text.english.keyboards import misreads_a_mark
 from emendo.text.english.language import in_foreign_clause
 from emendo.text.english.lexicon import COMMON, RARE, band, drops_a_word, is_a_name, ordinary_band, respells
 from emendo.text.english.literals import alters_a_citation, respells_a_part
-from emendo.text.english.misfits import makes_a_misfit
 from emendo.text.english.names import mistyped_as_a_name, respells_a_person
 from emendo.text.english.negations import (
     halves_a_negation,
@@ -22,6 +21,7 @@ from emendo.text.english.negations import (
     with_its_own_prefix,
 )
 from emendo.text.english.spacing import parts_an_identifier
+from emendo.text.english.traps import falls_into_a_trap
 from emendo.text.english.words import FUNCTION_WORDS, NUMBERS, ORDINALS, PARTED, PREFIXES
 from emendo.text.guards import WORD, touches
 from emendo.text.passages import Change
@@ -40,7 +40,7 @@ HARMS = (
     alters_a_citation,
     guesses_a_sound,
     misreads_a_mark,
-    makes_a_misfit,
+    falls_into_a_trap,
     halves_a_negation,
     trades_an_idiom,
 )

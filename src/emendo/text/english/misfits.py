@@ -10,7 +10,7 @@ from typing import NamedTuple
 import regex
 
 from emendo.text.english.confusions import reweighed, weighed
-from emendo.text.english.frames import BE, FRAMES, HAVE, NO_COMMONER, TRAPS, Frame, pattern
+from emendo.text.english.frames import BE, FRAMES, HAVE, NO_COMMONER, Frame, pattern
 from emendo.text.passages import Change, Scored
 
 NEEDLESS = "more|most|the|to|will|was|were"
@@ -75,12 +75,3 @@ def _mending(word: regex.Match[str], due: Due, change: Change, probability: floa
         elif change.start == word.start():  # What rewords more than the word may fall, and leave it wrong.
             written = change.replacement.split()
             yield from ((Change(*word.span(), form), chance) for form in due.forms if form in written)
-
-
-def makes_a_misfit(sentence: str, change: Change) -> bool:
-    """Whether a change falls into a trap, as from "one of them is" to "one of them are"."""
-    return bool(change.replacement) and any(
-        sentence[change.start : change.end] in trap.recast(change.replacement)
-        and pattern(trap.before, trap.after).match(change.applied(sentence), change.start)
-        for trap in TRAPS
-    )
