@@ -36,12 +36,8 @@ def export(source: Path, out: Path, averaged_with: Sequence[Path] = (), sample: 
     settings = model.description.settings | {"detector": False}
     if settings.get("model_type") != "bart" or settings.get("activation_function") != "gelu":
         raise EmendoError(f"only BART exports; use the model in {source} as it is, with --model")
-    tensors = quantized(model.network.state_dict(), input_ranges(model), settings)
-    if not averaged_with and (before := load_description(source)).runtime == "onnx":
-        # Rounding them a second time would add to their error.
-        tensors |= {
-            n: value for n, value in read_shards(source, before).items() if not n.startswith(SHORT_CUTS)
-        }
+    kept = {} if averaged_with else _already_rounded(source)
+    tensors = quantized(model.network.state_dict(), input_ranges(model), settings, kept)
     if sample:
         with TemporaryDirectory() as unaided:
             _write(Path(unaided), tensors, settings)
@@ -56,6 +52,13 @@ def export(source: Path, out: Path, averaged_with: Sequence[Path] = (), sample: 
         provenance = [*model.description.provenance, {"step": "export"}]
         changes = {"runtime": "onnx", "settings": settings, "checksums": checksums, "provenance": provenance}
         model.description.model_copy(update=changes).save(folder)
+
+
+def _already_rounded(source: Path) -> dict[str, Tensor]:
+    """Rounding an exported model's weights a second time would add to their error."""
+    description = load_description(source)
+    stored = read_shards(source, description) if description.runtime == "onnx" else {}
+    return {name: value for name, value in stored.items() if not name.startswith(SHORT_CUTS)}
 
 
 def _write(folder: Path, tensors: dict[str, Tensor], settings: dict[str, Any]) -> None:

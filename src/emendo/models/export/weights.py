@@ -58,17 +58,18 @@ def _fused_layers(settings: dict[str, Any]) -> Iterator[tuple[str, list[str]]]:
 
 
 def quantized(
-    state: dict[str, Tensor], ranges: dict[str, Range], settings: dict[str, Any]
+    state: dict[str, Tensor], ranges: dict[str, Range], settings: dict[str, Any], kept: dict[str, Tensor]
 ) -> dict[str, Tensor]:
+    """The exported tensors, in the order of their shards. Those in `kept` stand as they are."""
     tensors = {name.removeprefix(ROOT): value for name, value in state.items() if "norm" in name}
     tensors |= {name.removeprefix(ROOT): value.half() for name, value in state.items() if "positions" in name}
     for name, members in _fused_layers(settings):
         weight, bias = (torch.cat([state[f"{m}.{part}"] for m in members]) for part in ("weight", "bias"))
         tensors |= quantized_layer(name, weight, bias, ranges[members[0]] if is_smoothed(name) else None)
-    tensors["neighbours"] = neighbours(state[TIED[0]])
+    tensors["neighbours"] = kept["neighbours"] if "neighbours" in kept else neighbours(state[TIED[0]])
     tensors |= quantized_layer("logits", state[TIED[0]], state[OUTPUT_BIAS][0], ranges["logits"])
     # It has a row a token, since the same matrix is the table of embeddings.
-    return tensors | {"logits.weight": tensors["logits.weight"].T}
+    return tensors | {"logits.weight": tensors["logits.weight"].T} | kept
 
 
 def is_smoothed(layer: str) -> bool:
