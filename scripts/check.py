@@ -6,6 +6,8 @@ import subprocess
 import sys
 import tempfile
 import venv
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -28,15 +30,32 @@ def run(*command: str | Path) -> None:
         sys.exit(status)
 
 
-def install() -> None:
+def together(*jobs: Callable[[], None]) -> None:
+    """Each keeps one core busy at most."""
+    with ThreadPoolExecutor() as pool:
+        for started in [pool.submit(job) for job in jobs]:
+            started.result()
+
+
+def install_packages() -> None:
     if not PROGRAMS.exists():
         venv.create(PROGRAMS.parent, with_pip=True)
     run(PROGRAMS / "python", "-m", "pip", "install", "--quiet", TORCH, "--editable", ".[dev]")
     run(PROGRAMS / "python", "scripts/install_spacy_model.py")
-    # Anywhere else, the browser tests are skipped until Chromium is on the PATH.
+
+
+def install_browser() -> None:
+    """Anywhere but as root on Debian, the browser tests are skipped until Chromium is on the PATH."""
     if not shutil.which("chromium") and shutil.which("apt-get") and os.geteuid() == 0:
         run("apt-get", "update", "-qq")
         run("apt-get", "install", "-qq", "--yes", "--no-install-recommends", "chromium")
+
+
+def check_source() -> None:
+    run(PROGRAMS / "ruff", "check")
+    run(PROGRAMS / "ruff", "format", "--check")
+    run(PROGRAMS / "lint-imports")
+    run(PROGRAMS / "mypy")
 
 
 def size(folder: Path) -> int:
@@ -63,11 +82,7 @@ def check_wheel() -> None:
 
 
 if __name__ == "__main__":
-    install()
-    run(PROGRAMS / "ruff", "check")
-    run(PROGRAMS / "ruff", "format", "--check")
-    run(PROGRAMS / "lint-imports")
-    run(PROGRAMS / "mypy")
-    check_wheel()
+    together(install_packages, install_browser)
+    together(check_source, check_wheel)
     os.environ["OMP_NUM_THREADS"] = "1"  # Each worker's torch would otherwise spin on every core.
     run(PROGRAMS / "pytest", "-q", "-rs", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:])

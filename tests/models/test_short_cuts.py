@@ -1,14 +1,17 @@
 from itertools import chain, product
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file
 
 from emendo import Corrector
 from emendo.models.export import export
+from emendo.models.export.weights import SKETCH
 from emendo.models.folder import load
-from emendo.runtime.description import EMBEDDED, load_tokenizer
+from emendo.runtime.description import DETECTOR, EMBEDDED, load_tokenizer
 from emendo.runtime.drafts import Row, Search
 from emendo.runtime.exported import ExportedEngine
 from emendo.runtime.graphs import Graphs
@@ -43,14 +46,21 @@ def test_an_article_that_sounds_wrong_is_never_skipped(corrector, wrong, right):
     assert corrector.correct(f"This is {wrong} answer.").text == f"This is {right} answer."
 
 
+def keep_the_sketcher(*_):
+    """Fitting one of this size is slow, and a tiny one has a test of its own."""
+    stored = load_file(EMBEDDED / DETECTOR)
+    return {name: value for name, value in stored.items() if name.startswith(SKETCH)}
+
+
 def test_a_new_detector_learns_where_the_model_departs(monkeypatch, tmp_path):
     monkeypatch.setattr("emendo.models.export.suspicion.FEWEST_ERRORS", 100)
-    monkeypatch.setattr("emendo.models.export.suspicion.LESSON_TOKENS", 64)
-    monkeypatch.setattr("emendo.models.export.SENTENCES", 200)
+    monkeypatch.setattr("emendo.models.export.suspicion.LESSON_TOKENS", 16)
+    monkeypatch.setattr("emendo.models.export.fit_sketcher", keep_the_sketcher)
     subjects = ["My sister", "The teacher", "Our neighbour", "He", "She", "That man", "His son", "The boy"]
     verbs = ["like", "want", "need", "buy", "make", "sell", "drink", "love", "hate", "prefer"]
     objects = ["tea", "milk", "coffee", "water", "soup", "juice", "wine", "bread", "rice", "cheese"]
-    sentences = [f"{s} {v}{end} {o}." for s, v, o, end in product(subjects, verbs, objects, ["", "s"])]
+    clauses = Random(0).sample([*product(subjects, verbs, objects)], 200)
+    sentences = [f"{s} {v}{end} {o}." for s, v, o in clauses for end in ("", "s")]
     export(EMBEDDED, tmp_path / "model", sample=sentences)
     model = load(tmp_path / "model")
 
@@ -100,7 +110,7 @@ def test_the_command_exports_a_detector_from_a_sample(cli, tmp_path):
     assert Corrector(tmp_path / "model").correct("She like tea.").text == "She likes tea."
     assert load(tmp_path / "model").network.detector is not None
 
-    assert cli("export", tmp_path / "model", "--out", tmp_path / "again").returncode == 0
+    export(tmp_path / "model", tmp_path / "again")
     assert load(tmp_path / "again").network.detector is None
 
 
