@@ -42,7 +42,9 @@ def log_probs(model, source, output):
     network, source = model.network, torch.tensor([source])
     memory = network.encode(network.embed(source), torch.ones_like(source, dtype=torch.bool))
     hidden = network.decode(torch.tensor([[model.description.tokens.start, *output[:-1]]]), memory)
-    return network.logits(hidden)[0].log_softmax(-1)[range(len(output)), output].tolist()
+    logits = network.logits(hidden)[0]
+    network.pin_opening(logits, source[0, 0], torch.arange(len(output)) == 0)
+    return logits.log_softmax(-1)[range(len(output)), output].tolist()
 
 
 @pytest.mark.parametrize("sentence", SENTENCES)
@@ -51,6 +53,19 @@ def test_the_graphs_compute_what_torch_does(trained, exported, sentence):
     source = engine.tokenizer.encode(sentence).ids
     (output,) = engine.generate([source])
     assert output.log_probs == pytest.approx(log_probs(load(trained), source, output.tokens), abs=0.1)
+
+
+@pytest.mark.parametrize("liking", [-20, 20])
+def test_barts_opening_token_comes_first_and_only_there(trained, liking, tmp_path):
+    model = load(trained)
+    opening = model.network.opening
+    model.network.network.final_logits_bias[0, opening] = liking
+    model.save(tmp_path / "biased")
+    export(tmp_path / "biased", tmp_path / "exported")
+    source = model.tokenizer.encode(SENTENCES[0]).ids
+    (output,) = ExportedEngine(tmp_path / "exported").with_search(Search()).generate([source])
+    assert output.tokens[0] == opening not in output.tokens[1:]
+    assert output.log_probs == pytest.approx(log_probs(model, source, output.tokens), abs=0.1)
 
 
 def test_a_model_with_no_detector_decodes_every_token(exported):

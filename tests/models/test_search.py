@@ -4,6 +4,7 @@ from copy import deepcopy
 from functools import partial
 from itertools import product
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
@@ -17,6 +18,9 @@ from emendo.models.sampling import drawn
 from emendo.models.search import beam_search, best
 from emendo.runtime.description import SpecialTokens
 from emendo.runtime.engine import output_limit
+from emendo.training.batch import Batch
+from emendo.training.config import LossConfig
+from emendo.training.objectives import likelihood
 
 SOURCES = [[40, 41, 42, 43, 44, 2], [50, 2], [60, 61, 62, 2]]
 
@@ -163,3 +167,17 @@ def test_barts_opening_token_comes_first_and_only_there(random_model, liking, be
     for tokens, log_probs in search(model, [[opening, *source] for source in SOURCES], beam=beam):
         assert (tokens[0], log_probs[0]) == (opening, 0)
         assert opening not in tokens[1:]
+
+
+def test_training_does_not_ask_bart_to_place_its_opening_token(random_model):
+    model = random_model("bart")
+    network, rows = model.network, [[model.network.opening, *source] for source in SOURCES]
+    batch = Batch.of(rows, rows, model.description.tokens, torch.device("cpu"))
+    loss = likelihood.Likelihood(LossConfig(), np.ones(1), untrained=False)
+
+    def losses(liking):
+        network.network.final_logits_bias[0, network.opening] = liking
+        embedded = network.embed(batch.source)
+        return loss(network, batch, embedded).item(), likelihood.log_probs(network, batch, embedded).tolist()
+
+    assert losses(-50) == losses(50)

@@ -25,7 +25,7 @@ class Ensemble:
     """One network or more, in the course of decoding a batch of sources."""
 
     def __init__(self, networks: Sequence[EncoderDecoder], source: Tensor, mask: Tensor) -> None:
-        self.source = source
+        self.source_start = int(source[0, 0])
         self.members = [
             (network, network.begin(network.encode(network.embed(source), mask))) for network in networks
         ]
@@ -36,7 +36,7 @@ class Ensemble:
         for network, state in self.members:
             first = state.position == 0
             logits = network.logits(network.step(previous, state)).float()
-            network.pin_opening(logits, self.source, first)
+            network.pin_opening(logits, self.source_start, first)
             each.append(torch.log_softmax(logits, 2, out=logits))  # A second copy would not fit in the cache.
         return each[0] if len(each) == 1 else torch.stack(each).logsumexp(0) - math.log(len(each))
 

@@ -73,12 +73,12 @@ class EncoderDecoder(nn.Module, ABC):
     def settings(self) -> dict[str, Any]:
         """What a model's description keeps, to build this model again."""
 
-    def pin_opening(self, logits: Tensor, source: Tensor, first: Tensor | bool) -> None:
-        """Make the opening certain where `first`, and rule it out elsewhere, in place.
+    def pin_opening(self, logits: Tensor, source_start: int, first: Tensor | bool) -> None:
+        """If the source starts with it, make the opening certain where `first`, and rule it out elsewhere.
 
         BART-large cannot tell its first two positions apart, so it would lose an output's first word.
         """
-        if int(source[0, 0]) == self.opening:
+        if source_start == self.opening:
             logits[..., self.opening] = CERTAIN * (2 * first - 1)
 
     def set_dropout(self, rate: float) -> None:

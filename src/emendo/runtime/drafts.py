@@ -29,6 +29,7 @@ UNSURE = 0.7
 DOUBTFUL = 0.1
 # What a rival's weighed chance counts for beside a copy, and beside another change that it would displace.
 OVER_A_COPY, OVER_A_CHANGE = 1.5, 0.1
+NEGLIGIBLE = 1e-3
 
 
 class Search(NamedTuple):
@@ -65,8 +66,16 @@ class Draft(NamedTuple):
 class Decoding:
     """One sentence being decoded."""
 
-    def __init__(self, source: list[int], special: SpecialTokens, longest: int, search: Search) -> None:
+    def __init__(
+        self,
+        source: list[int],
+        special: SpecialTokens,
+        longest: int,
+        search: Search,
+        opening: int | None = None,
+    ) -> None:
         self.source, self.special, self.search = source, special, search
+        self._opens = source[0] == opening
         self.limit = min(output_limit(len(source)), longest)
         self.output = Hypothesis([], [])
         self._in_step = True
@@ -116,15 +125,28 @@ class Decoding:
 
     def accept(self, draft: Draft, distributions: Sequence[np.ndarray | None]) -> None:
         """Choose a token at each of the draft's checks, for as long as it held. None means a sure guess."""
-        for row, chances in zip(draft.checked, distributions, strict=True):
+        for row, distribution in zip(draft.checked, distributions, strict=True):
             if (row.place, row.position) != (self._next, len(self.output.tokens)):
                 break  # Another draft would have made another guess here.
+            chances = self._with_opening_pinned(distribution)
             token = row.guess if chances is None else self._choice(row.guess, chances)
             self._write(token, 0.0 if chances is None else math.log(chances[token]))
             self._follow(token)
             self._copy_what_is_trusted()
             if token != row.guess:
                 break
+
+    def _with_opening_pinned(self, chances: np.ndarray | None) -> np.ndarray | None:
+        """BART-large cannot tell its first two positions apart, so it would lose an output's first word."""
+        if chances is None or not self._opens:
+            return chances
+        if not self.output.tokens:
+            return None
+        if chances[self.source[0]] > NEGLIGIBLE:
+            chances = chances.copy()
+            chances[self.source[0]] = 0
+            chances /= chances.sum()
+        return chances
 
     def _write(self, token: int, log_prob: float) -> None:
         self.output.log_probs.append(log_prob)

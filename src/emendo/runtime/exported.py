@@ -69,8 +69,9 @@ class ExportedEngine:
 
     def generate(self, sources: Sequence[list[int]]) -> Iterator[Hypothesis]:
         """Each as soon as it is ready, which is soonest if the longest sources come first."""
-        longest = self.description.settings["max_position_embeddings"]
-        decodings = [Decoding(source, self.description.tokens, longest, self._search) for source in sources]
+        special, settings = self.description.tokens, self.description.settings
+        longest, opening = settings["max_position_embeddings"], settings.get("bos_token_id")
+        decodings = [Decoding(source, special, longest, self._search, opening) for source in sources]
         waiting = deque(sorted(decodings, key=lambda decoding: len(decoding.source), reverse=True))
         tokens = sum(map(len, sources))
         enough = TOKENS_A_WORKER if self._one_thread_graphs.cache_info().currsize else TOKENS_A_NEW_WORKER

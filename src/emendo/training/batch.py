@@ -42,6 +42,13 @@ class Batch(NamedTuple):
         states = network.decode(self.previous, memory)
         return states.flatten(0, 1).index_select(0, self.places), self.target.flatten()[self.places]
 
+    def predicted(self, network: EncoderDecoder, memory: Memory) -> tuple[Tensor, Tensor]:
+        """The logits [tokens, vocabulary] as a search would see them, and the tokens to predict."""
+        hidden, target = self.decoded(network, memory)
+        logits = network.logits(hidden).float()
+        network.pin_opening(logits, int(self.rows[0][0][0]), self.places % self.target.size(1) == 0)
+        return logits, target
+
 
 def sent(array: np.ndarray, device: torch.device) -> Tensor:
     return torch.from_numpy(array).to(device, non_blocking=True)

@@ -23,17 +23,19 @@ class Likelihood:
     def __call__(self, network: EncoderDecoder, batch: Batch, embedded: Tensor) -> Tensor:
         """The mean training loss of a target token, given the source's embeddings."""
         memory = network.encode(embedded, batch.source_mask)
-        hidden, target = batch.decoded(network, memory)
         if self.teacher:
-            loss = self.teacher.loss(network.logits(hidden).float(), batch)
+            loss = self.teacher.loss(batch.predicted(network, memory)[0], batch)
         elif self.sampled:
-            loss = self.sampled(network, batch, hidden, target)
-        else:
+            loss = self.sampled(network, batch, *batch.decoded(network, memory))
+        elif self.smoothing:  # It wants some chance for every token, so none may be ruled out.
+            hidden, target = batch.decoded(network, memory)
             loss = F.cross_entropy(network.logits(hidden).float(), target, label_smoothing=self.smoothing)
+        else:
+            loss = F.cross_entropy(*batch.predicted(network, memory))
         return loss + detection_loss(network.detector, memory, batch) if network.detector else loss
 
 
 def log_probs(network: EncoderDecoder, batch: Batch, embedded: Tensor) -> Tensor:
     """The exact log-probability of each target token, row after row: [tokens]."""
-    hidden, target = batch.decoded(network, network.encode(embedded, batch.source_mask))
-    return -F.cross_entropy(network.logits(hidden).float(), target, reduction="none")
+    memory = network.encode(embedded, batch.source_mask)
+    return -F.cross_entropy(*batch.predicted(network, memory), reduction="none")

@@ -29,10 +29,8 @@ class Teacher:
         network = self.network
         with torch.no_grad():
             memory = network.encode(network.embed(batch.source), batch.source_mask)
-            hidden, target = batch.decoded(network, memory)
-            odds = network.logits(hidden)
-            network.pin_opening(odds, batch.source, target == network.opening)
-            chances = odds.softmax(1, dtype=torch.float32)
+            odds, target = batch.predicted(network, memory)
+            chances = odds.softmax(1)
             if self.share < 1:
                 rest = chances.new_full((len(target), 1), 1 - self.share)
                 chances.mul_(self.share).scatter_add_(1, target[:, None], rest)
