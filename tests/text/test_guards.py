@@ -34,7 +34,7 @@ def corrected(source, target, format="text"):
         "I do [not >]agree with that.",
         "She came [fith>faith] in the race.",
         "The loss was [xnsubstantially>nsubstant] small.",
-        "It is [unpossible>possible] to say.",
+        "It is [unfun>fun] to say.",
         "Nobody came, so we [didn't stay>stayed].",
         "We [can>can't] come on Monday.",
         "It took [three>two] days to get there.",

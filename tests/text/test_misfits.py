@@ -53,6 +53,10 @@ def change(sentence, old, new):
         ("The fault {} twice.", "was occurred", "occurred"),
         ("We thank the workers {} designed it.", "whom", "who"),
         ("The letter was sent to Maria and {} on Friday.", "I", "me"),
+        ("She is used to {} at night.", "work", "working"),
+        ("{} is no doubt that he is right.", "It", "There"),
+        ("He is {} taller than his brother.", "very", "much"),
+        ("Can you explain {} how it works?", "me", "to me"),
     ],
 )
 def test_a_lone_wrong_form_in_fluent_text_is_mended(corrector, sentence, written, meant):
@@ -95,6 +99,11 @@ def test_a_lone_wrong_form_in_fluent_text_is_mended(corrector, sentence, written
         "She need not have worried.",
         "The aircraft were grounded.",
         "Our staff is also very keen on it.",
+        "I have got used to getting up early.",
+        "The knife is used to cut bread.",
+        "She need never know.",
+        "He need only ask.",
+        "God save the king.",
     ],
 )
 def test_sound_text_that_looks_like_a_frame_stays(corrector, sentence):

@@ -25,8 +25,10 @@ AFTER_A_SLIP = 64
 WORTH_A_SEARCH = 0.02
 # Even a word in the wrong form is hardly ever less suspect than this.
 WORTH_A_LOOK = 0.002
+# A detector may blame the cue in its place, such as the "is" of "he is used to work".
+SUSPECT_CUE, CUE_TOKENS = 0.05, 3
 # These hardly ever fit a frame in sound text, so it costs little to look at them all.
-SELDOM_FRAMED = FUNCTION_WORDS - AUXILIARIES
+SELDOM_FRAMED = (FUNCTION_WORDS - AUXILIARIES) | {"very"}
 # A detector has seldom met these as slips.
 OVERLOOKED = OTHERS.keys() - FUNCTION_WORDS
 
@@ -64,6 +66,10 @@ def hints(tokenizer: Tokenizer, language: str, source: list[int], suspicion: Seq
         start, stop = tokens_of(word)
         return max(suspicion[start : stop + 1])
 
+    def follows_a_suspect(word: Span) -> bool:
+        start, _ = tokens_of(word)
+        return max(suspicion[max(start - CUE_TOKENS, 0) : start + 1]) >= SUSPECT_CUE
+
     def add_rivals(word: Span, readings: Mapping[str, float]) -> None:
         """Each at the place where its reading leaves the source."""
         start, stop = tokens_of(word)
@@ -82,7 +88,7 @@ def hints(tokenizer: Tokenizer, language: str, source: list[int], suspicion: Seq
         add_rivals(word.span(), {joined: commoner})
     for word in words(text):
         suspect = word[0].split()[0] in SELDOM_FRAMED or suspicion_of(word.span()) >= WORTH_A_LOOK
-        if suspect and (due := due_in_place_of(word)):
+        if (suspect or follows_a_suspect(word.span())) and (due := due_in_place_of(word)):
             add_rivals(word.span(), dict.fromkeys(due.forms, due.commoner))
             cues.update(range(*tokens_of((due.start, word.start()))))
     suspects = {*rivals, *(tokens_of(article.span())[0] for article in ODD_ARTICLE.finditer(text))}

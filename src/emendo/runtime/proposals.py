@@ -19,6 +19,7 @@ from emendo.text.english.hyphens import rejoined
 from emendo.text.english.keyboards import foreign_marks
 from emendo.text.english.language import is_foreign
 from emendo.text.english.misfits import misfits
+from emendo.text.english.phrases import phrases
 from emendo.text.english.repeats import repeats
 from emendo.text.english.slips import PLAIN, run_together, slips
 from emendo.text.english.spacing import spacing
@@ -59,7 +60,7 @@ def _edits(text: str, written: list[Written], model: Description) -> list[Edit]:
     ruled, firm = {}, []
     if model.language == "en":
         found = [*(rule(text, scored) for rule in WEIGHING_RULES), *(rule(text) for rule in RULES)]
-        firm = list(strays(text))
+        firm = [*strays(text), *phrases(text)]
         ruled = dict(chain(*found)) | dict.fromkeys(firm, PLAIN)
     edits = {}
     for change, confidence in (dict(scored) | ruled).items():

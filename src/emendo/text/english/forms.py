@@ -72,6 +72,7 @@ singular_scale = swapping(**{f"{scale}s": scale for scale in SCALES})
 plural_scale = swapping(**{scale: f"{scale}s" for scale in SCALES})
 plural_short_form = swapping(**{f"{word}'s": f"{word} are" for word in ("here", "there", "where")})
 as_object = swapping(**OBJECTS)
+with_to = swapping(**{pronoun: f"to {pronoun}" for pronoun in ("me", "you", "him", "us", "them")})
 capitalised_date = swapping(**{date: date.capitalize() for date in DATES})
 
 

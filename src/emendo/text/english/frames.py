@@ -23,6 +23,8 @@ INVERTED = r"(?: (?:I|you|he|she|it|we|they))?"
 AS_HELPER = r"(?<!\b(?:\L<determiners>|(?:all|what\w*|\w+thing|best|as)(?: \w+){1,3}) )"
 BEFORE_TO = r"(?:wants?|wanted|needs?|needed|(?:un)?able|going|tried|try|decided|(?:would|\w+'d) like)"
 PREPOSITION_TO = rf"(?:forward|addition|prior|key|dedicated|devoted|accustomed|opposed|{BE} committed) to"
+# A thing may be used to do something, but a person hardly is.
+USED_TO = r"(?:(?:I am|I'm|(?:I|s?he) (?:is|was)|(?:we|you)(?: are| were|'re))(?: not)?|g[eo]t\w*) used to"
 BEFORE_GERUND = rf"(?i:by|for|of|without|after|before|about|from|in|{PREPOSITION_TO})"
 BEFORE_BARE = (
     r"(?i:(?:had|would|\w+'d) (?:better|rather)|(?:lets?|ma[dk]es?) (?:me|you|him|her|us|them)|let's)"
@@ -76,6 +78,7 @@ VERBS = (
     Frame("", forms.without_passive),
     Frame(rf"{TIME_CLAUSE} ", forms.present_for_future, commoner=NO_COMMONER),
     Frame(rf"{BEFORE_TO}{ADVERBS} ", forms.infinitive, OBJECT),
+    Frame(rf"(?i:{USED_TO}){ADVERBS} ", forms.gerund, commoner=NO_COMMONER),
     Frame(rf"{BEFORE_GERUND}{ADVERBS} ", forms.gerund, OBJECT),
     Frame(
         rf"(?:{MODAL}{INVERTED}|(?i:to|please|I|you|we|they)){ADVERBS} ",
@@ -116,6 +119,8 @@ OTHER_WORDS = (
     Frame("", forms.swapping(very="much"), r" (?:(?:\w+er|more|less) than|better|worse)\b", FAR_COMMONER),
     Frame(r"(?i:all|(?:every|some|any|no)thing) ", forms.swapping(what="that")),
     Frame(r"(?<!\bof )", forms.swapping(whom="who"), r" (?:is|was|has|[a-z]+ed)\b"),
+    Frame("", forms.swapping(it="there"), r" (?:is|was) no (?:doubt that|need|point in)\b"),
+    Frame(r"(?i:explain|describ)\w* ", forms.with_to, r" (?:the|an?|that|how|wh\w+)\b"),
     Frame("", forms.swapping(their="there"), r"(?:[.,;!?]|$)", FAR_COMMONER),
     Frame("", forms.swapping(**{"can't": "can", "couldn't": "could"}), HARDLY.pattern),
 )

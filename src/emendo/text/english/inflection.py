@@ -59,6 +59,8 @@ def _irregular() -> dict[str, dict[str, str]]:
         forms[word][base] = form
     for word, base in IRREGULAR_DEGREES.items():
         forms[word][base] = "degree"
+    for word in "brang", "brung":  # Of dialects.
+        forms[word]["bring"] = "past"
     be = {"am": "present", "are": "present", "is": "s", "was": "past", "were": "past", "been": "participle"}
     for word, form in be.items():
         forms[word]["be"] = form

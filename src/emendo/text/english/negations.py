@@ -6,7 +6,7 @@ import regex
 from rapidfuzz.distance import OSA
 
 from emendo.text.english.lexicon import RARE, band, ordinary_band, respells
-from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS
+from emendo.text.english.words import FUNCTION_WORDS, NEGATIONS, word_set
 from emendo.text.guards import WORD
 from emendo.text.passages import Change
 
@@ -16,6 +16,11 @@ NEITHER = regex.compile(r"(?i)\bneither [^,;:]*$")
 HARDLY = regex.compile(r" (?:hardly|barely|scarcely)\b")
 SYNONYMOUS_PREFIXES = "un", "in", "im", "il", "ir", "dis"
 NEGATING_PREFIXES = *SYNONYMOUS_PREFIXES, "mis", "non"
+# These do not negate their stems, or no longer do.
+NO_OPPOSITES = word_set(
+    """immaterial immediate immigrant impassive impertinent incorporate incredible indifferent infamous
+    inflammable informative inhabitable inpatient invaluable invariably"""
+)
 PREFIX = regex.compile(rf"^(?:{'|'.join(SYNONYMOUS_PREFIXES)})(?=\w{{4}})")
 # Two words of which one would negate the other, were they written as one.
 SPLIT = regex.compile(
@@ -59,8 +64,8 @@ def may_mean_the_opposite(word: str, reading: str) -> bool:
 def with_its_own_prefix(word: str) -> list[str]:
     """The known words that negate the same stem, as "impatient" does that of "unpatient"."""
     stem = PREFIX.sub("", word)
-    others = (prefix + stem for prefix in SYNONYMOUS_PREFIXES) if stem != word else ()
-    return [other for other in others if ordinary_band(other) > ordinary_band(word) + 1]
+    others = {prefix + stem for prefix in SYNONYMOUS_PREFIXES} - NO_OPPOSITES if stem != word else ()
+    return sorted(other for other in others if ordinary_band(other) > ordinary_band(word) + 1)
 
 
 def split_negations(sentence: str) -> Iterator[regex.Match[str]]:

@@ -12,6 +12,7 @@ from emendo.text.english.frames import (
     PHRASE_ENDS,
     PLURAL,
     PREPOSITION_TO,
+    USED_TO,
     Frame,
     pattern,
 )
@@ -21,16 +22,18 @@ SINGULAR_NOUN = rf"(?: \L<determiners>)?{MODIFIERS} {CONTENT}(?!{PLURAL} )\w+"
 # Only the verb shows how many are meant, or the dialects differ.
 EITHER_NUMBER = rf"{HEAD}(?i:the|my|y?our|their) (?:\w+craft|sheep|deer|species|series|data|media|staff|crew)"
 BEFORE_SUBJUNCTIVE = r"(?:essential|vital|imperative|crucial|necessary|(?:recommend|demand|request)\w*) that"
+AFTER_A_MODAL = rf" (?:not\b(?! only| to\b)|(?:never|hardly|scarcely|only) (?:be|{CONTENT}[a-z]+(?<!s))\b)"
 
 TRAPS = (
     Frame(AFTER_ONE_OF, forms.singular_verb),
     Frame(rf"{ONE_OF}{MODIFIERS} ", forms.plural_noun, PHRASE_ENDS),
     Frame(rf"(?i:n?either){FIRST_PART} n?or{SINGULAR_NOUN}{ADVERBS} ", forms.singular_verb),
-    Frame(rf"(?:{PREPOSITION_TO}|commit\w* to){ADVERBS} ", forms.gerund),
+    Frame(rf"(?:{PREPOSITION_TO}|commit\w* to|(?i:{USED_TO})){ADVERBS} ", forms.gerund),
     Frame(rf"{EITHER_NUMBER}{ADVERBS} ", forms.singular_verb),
     Frame(rf"{EITHER_NUMBER}{ADVERBS} ", forms.plural_verb),
     Frame(rf"{BEFORE_SUBJUNCTIVE}(?: s?he| it|{SINGULAR_NOUN}) ", forms.plural_verb),
-    Frame("", forms.swapping(needs="need", needed="need", dared="dare"), r" not\b(?! only| to\b)"),
+    Frame("", forms.swapping(needs="need", needed="need", dared="dare"), AFTER_A_MODAL),
+    Frame(r"^(?:May )?(?:God|Heaven|Lord) ", forms.bare),
 )
 
 

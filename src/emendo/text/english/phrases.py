@@ -1,0 +1,71 @@
+"""Words that cannot be right where they stand, though a model gives their mends next to no chance."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import regex
+
+from emendo.text.english import forms
+from emendo.text.english.frames import OBJECT
+from emendo.text.english.lexicon import band
+from emendo.text.english.negations import with_its_own_prefix
+from emendo.text.english.words import FUNCTION_WORDS
+from emendo.text.passages import Change
+
+# Even clean text has a non-word once or twice.
+BY_MISTAKE = 1
+AMOUNTS = {"many": "much", "few": "little", "these": "this", "those": "that"}
+OPENS_A_CLAUSE = r"(?<=^|(?i:\b(?:hope|hoping|think|glad|sure|guess)(?: that)? ))"
+# Not "knowing who's boss is vital".
+OPENS_A_QUESTION_OR_RELATIVE = r"(?<=^|, |\b(?i:an?|the) (?!question|issue|problem)\w+ )"
+THERE_IS = r"(?:(?<=[Tt]here )(?:is|are|was|were) )"
+LATIN_ADJECTIVE = r"(?:al|[ae]nt|[aei]te|[ai]ble|ect|ure|ive|ar|id|ise|per)(?:ly)?"
+
+
+def _whose(words: str) -> set[str]:
+    noun = words.split()[1]
+    is_noun = noun not in FUNCTION_WORDS and (forms.plural_noun(noun) or forms.singular_noun(noun))
+    return {f"whose {noun}"} if is_noun else set()
+
+
+def _as_an_amount(words: str) -> set[str]:
+    *verb, number, plural = words.split()
+    verb = [forms.SINGULAR.get(word, word) for word in verb]
+    return {" ".join([*verb, AMOUNTS[number], noun]) for noun in forms.uncounted(plural)}
+
+
+def _as_a_phrasal_verb(word: str) -> set[str]:
+    return set() if forms.infinitive(word) else forms.phrasal_verb(word)
+
+
+def _with_a_latin_prefix(word: str) -> set[str]:
+    return {other for other in with_its_own_prefix(word) if other[0] == "i" and band(word) <= BY_MISTAKE}
+
+
+# Each pattern, and what mends a match that is in lower case.
+PHRASES: dict[str, forms.Recast] = {
+    r"br[au]ng": lambda _: {"brought"},
+    r"[Ww]hose(?= (?:been|an?|the|going to) )": lambda _: {"who's"},
+    rf"(?=[Ww]ho's ){OPENS_A_QUESTION_OR_RELATIVE}\S+ [a-z]+(?<!ing|right)(?= (?:is|are|was|were) )": _whose,
+    rf"(?=[Yy]our ){OPENS_A_CLAUSE}\S+(?= (?:welcome|well|right|wrong|ok|okay|ready)[.!])": lambda _: {
+        "you're"
+    },
+    r"compris(?:es?|ing) of": lambda words: {words.removesuffix(" of")},
+    rf"{THERE_IS}?(?i:many|few|these|those) \L<uncountable>s(?! (?:are|were|have)\b)": _as_an_amount,
+    rf"(?<=\b(?i:please|should|must|can|will) )[a-z]{{5,}}(?={OBJECT})": _as_a_phrasal_verb,
+    rf"un[a-z]{{2,}}{LATIN_ADJECTIVE}": _with_a_latin_prefix,
+}
+
+
+def phrases(sentence: str) -> Iterator[Change]:
+    for pattern, mend in PHRASES.items():
+        for match in _compiled(pattern).finditer(sentence):
+            for mended in mend(match[0].lower()):
+                yield Change(*match.span(), mended if match[0].islower() else mended.capitalize())
+
+
+@cache
+def _compiled(pattern: str) -> regex.Pattern[str]:
+    return regex.compile(
+        rf"(?<![\w'-]){pattern}(?![\w'-])", ignore_unused=True, uncountable=forms.UNCOUNTABLE
+    )

@@ -1,0 +1,47 @@
+import pytest
+
+from emendo.text.english.negations import with_its_own_prefix
+from emendo.text.english.phrases import phrases
+
+
+@pytest.mark.parametrize(
+    ("sentence", "written", "meant"),
+    [
+        ("He {} a cake to the party.", "brung", "brought"),
+        ("{} going to the party tonight?", "Whose", "Who's"),
+        ("{} book is this?", "Who's", "Whose"),
+        ("I hope {} well.", "your", "you're"),
+        ("{} welcome.", "Your", "You're"),
+        ("The team {} five engineers.", "comprises of", "comprises"),
+        ("Did you follow {}?", "these advices", "this advice"),
+        ("There {} on the road.", "are few traffics", "is little traffic"),
+        ("Please {} your files first.", "backup", "back up"),
+        ("That is a completely {} argument.", "unlogical", "illogical"),
+        ("He was {} with the children.", "unpatient", "impatient"),
+    ],
+)
+def test_what_cannot_be_right_is_mended(corrector, sentence, written, meant):
+    assert corrector.correct(sentence.format(written)).text == sentence.format(meant)
+    assert not corrector.correct(sentence.format(meant)).edits
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Thank you for your welcome.",
+        "The shop is on your right.",
+        "Knowing who's boss is vital.",
+        "The question is who's there.",
+        "The whole is comprised of three parts.",
+        "We must discover the cause, and will begin the search today.",
+        "The result was unequal and unacceptable.",
+        "An unmovable rock blocked the road.",
+    ],
+)
+def test_sound_text_that_looks_like_a_phrase_is_not_one(sentence):
+    assert not list(phrases(sentence))
+
+
+@pytest.mark.parametrize("word", ["unvaluable", "unflammable", "unfamous", "undifferent"])
+def test_a_prefix_is_not_traded_for_one_that_does_not_negate(word):
+    assert not with_its_own_prefix(word)
