@@ -16,8 +16,8 @@ from emendo.text.passages import Change
 BY_MISTAKE = 1
 AMOUNTS = {"many": "much", "few": "little", "these": "this", "those": "that"}
 OPENS_A_CLAUSE = r"(?<=^|(?i:\b(?:hope|hoping|think|glad|sure|guess)(?: that)? ))"
-# Not "knowing who's boss is vital".
-OPENS_A_QUESTION_OR_RELATIVE = r"(?<=^|, |\b(?i:an?|the) (?!question|issue|problem)\w+ )"
+# Not "the one who's present is my sister".
+OPENS_A_QUESTION_OR_RELATIVE = r"(?:^(?=.*\?)|(?<=, ))"
 THERE_IS = r"(?:(?<=[Tt]here )(?:is|are|was|were) )"
 LATIN_ADJECTIVE = r"(?:al|[ae]nt|[aei]te|[ai]ble|ect|ure|ive|ar|id|ise|per)(?:ly)?"
 
@@ -45,7 +45,7 @@ def _with_a_latin_prefix(word: str) -> set[str]:
 # Each pattern, and what mends a match that is in lower case.
 PHRASES: dict[str, forms.Recast] = {
     r"br[au]ng": lambda _: {"brought"},
-    r"[Ww]hose(?= (?:been|an?|the|going to) )": lambda _: {"who's"},
+    r"[Ww]hose(?= (?:been|an|the|going to|a(?! (?:priori|posteriori|cappella|la)\b)) )": lambda _: {"who's"},
     rf"(?=[Ww]ho's ){OPENS_A_QUESTION_OR_RELATIVE}\S+ [a-z]+(?<!ing|right)(?= (?:is|are|was|were) )": _whose,
     rf"(?=[Yy]our ){OPENS_A_CLAUSE}\S+(?= (?:welcome|well|right|wrong|ok|okay|ready)[.!])": lambda _: {
         "you're"
