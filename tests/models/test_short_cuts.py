@@ -110,7 +110,7 @@ def test_the_command_exports_a_detector_from_a_sample(cli, tmp_path):
     assert Corrector(tmp_path / "model").correct("She like tea.").text == "She likes tea."
     assert load(tmp_path / "model").network.detector is not None
 
-    export(tmp_path / "model", tmp_path / "again")
+    assert cli("export", tmp_path / "model", "--out", tmp_path / "again").returncode == 0
     assert load(tmp_path / "again").network.detector is None
 
 

@@ -17,6 +17,7 @@ from emendo.text.english.phrases import phrases
         ("There {} on the road.", "are few traffics", "is little traffic"),
         ("Please {} your files first.", "backup", "back up"),
         ("That is a completely {} argument.", "unlogical", "illogical"),
+        ("It is {} to say.", "unpossible", "impossible"),
         ("He was {} with the children.", "unpatient", "impatient"),
     ],
 )

@@ -32,6 +32,7 @@ life lives, wife wives, knife knives, leaf leaves, half halves, shelf shelves, t
 phenomenon phenomena, criterion criteria, analysis analyses, crisis crises, medium media
 """
 IRREGULAR_DEGREES = {"better": "good", "best": "good", "worse": "bad", "worst": "bad"}
+DIALECT_PASTS = {"brang": "bring", "brung": "bring"}
 SUFFIXES = {
     "s": [("s", ""), ("es", ""), ("ies", "y")],
     "past": [("ed", ""), ("ed", "e"), ("ied", "y")],
@@ -59,8 +60,8 @@ def _irregular() -> dict[str, dict[str, str]]:
         forms[word][base] = form
     for word, base in IRREGULAR_DEGREES.items():
         forms[word][base] = "degree"
-    for word in "brang", "brung":  # Of dialects.
-        forms[word]["bring"] = "past"
+    for word, base in DIALECT_PASTS.items():
+        forms[word][base] = "past"
     be = {"am": "present", "are": "present", "is": "s", "was": "past", "were": "past", "been": "participle"}
     for word, form in be.items():
         forms[word]["be"] = form

@@ -7,6 +7,7 @@ import regex
 
 from emendo.text.english import forms
 from emendo.text.english.frames import OBJECT
+from emendo.text.english.inflection import DIALECT_PASTS, IRREGULAR_FORMS
 from emendo.text.english.lexicon import band
 from emendo.text.english.negations import with_its_own_prefix
 from emendo.text.english.words import FUNCTION_WORDS
@@ -44,7 +45,7 @@ def _with_a_latin_prefix(word: str) -> set[str]:
 
 # Each pattern, and what mends a match that is in lower case.
 PHRASES: dict[str, forms.Recast] = {
-    r"br[au]ng": lambda _: {"brought"},
+    f"(?:{'|'.join(DIALECT_PASTS)})": lambda word: {IRREGULAR_FORMS[DIALECT_PASTS[word], "past"]},
     r"[Ww]hose(?= (?:been|an|the|going to|a(?! (?:priori|posteriori|cappella|la)\b)) )": lambda _: {"who's"},
     rf"(?=[Ww]ho's ){OPENS_A_QUESTION_OR_RELATIVE}\S+ [a-z]+(?<!ing|right)(?= (?:is|are|was|were) )": _whose,
     rf"(?=[Yy]our ){OPENS_A_CLAUSE}\S+(?= (?:welcome|well|right|wrong|ok|okay|ready)[.!])": lambda _: {
