@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import venv
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -25,7 +26,7 @@ main()
 
 
 def run(*command: str | Path) -> None:
-    print("+", *command, flush=True)
+    print(f"{time.strftime('%X')} +", *command, flush=True)
     if status := subprocess.call(command, cwd=ROOT):
         sys.exit(status)
 
@@ -38,10 +39,13 @@ def together(*jobs: Callable[[], None]) -> None:
 
 
 def install_packages() -> None:
+    """On Linux torch brings gigabytes of CUDA, which uv fetches side by side and pip in turn."""
     if not PROGRAMS.exists():
         venv.create(PROGRAMS.parent, with_pip=True)
-    run(PROGRAMS / "python", "-m", "pip", "install", "--quiet", TORCH, "--editable", ".[dev]")
-    run(PROGRAMS / "python", "scripts/install_spacy_model.py")
+    python = PROGRAMS / "python"
+    run(python, "-m", "pip", "install", "--quiet", "uv")
+    run(PROGRAMS / "uv", "pip", "install", "--quiet", "--python", python, TORCH, "--editable", ".[dev]")
+    run(python, "scripts/install_spacy_model.py")
 
 
 def install_browser() -> None:
