@@ -12,6 +12,8 @@ from emendo.text.english.compounds import compounds
         ("{} must be handed in by Friday.", "Home work"),
         ("{} has left a message for you.", "Some one"),
         ("We took the train {} of the bus.", "in stead"),
+        ("{}, it is cheap.", "More over"),
+        ("People {} work from home.", "now a days"),
     ],
 )
 def test_a_word_that_is_written_as_two_is_joined(corrector, sentence, written):

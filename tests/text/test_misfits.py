@@ -104,6 +104,8 @@ def test_a_lone_wrong_form_in_fluent_text_is_mended(corrector, sentence, written
         "She need never know.",
         "He need only ask.",
         "God save the king.",
+        "The bakery sells day-old bread at half price.",
+        "Ask the pharmacy whether the drug is in stock.",
     ],
 )
 def test_sound_text_that_looks_like_a_frame_stays(corrector, sentence):

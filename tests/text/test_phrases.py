@@ -16,6 +16,14 @@ from emendo.text.english.phrases import phrases
         ("Did you follow {}?", "these advices", "this advice"),
         ("There {} on the road.", "are few traffics", "is little traffic"),
         ("Please {} your files first.", "backup", "back up"),
+        ("I will {} with you next week.", "follow-up", "follow up"),
+        ("You can {} with your email address.", "login", "log in"),
+        ("She {} to her country in June.", "returned back", "returned"),
+        ("The plan {} detail.", "lacks of", "lacks"),
+        ("He tried {} to pass.", "hardly", "hard"),
+        ("My {} lives with us.", "mother in law", "mother-in-law"),
+        ("Cooking is {}.", "time consuming", "time-consuming"),
+        ("{}, it is too expensive.", "According to me", "In my opinion"),
         ("That is a completely {} argument.", "unlogical", "illogical"),
         ("It is {} to say.", "unpossible", "impossible"),
         ("He was {} with the children.", "unpatient", "impatient"),
@@ -38,6 +46,11 @@ def test_what_cannot_be_right_is_mended(corrector, sentence, written, meant):
         "The question is who's there.",
         "The whole is comprised of three parts.",
         "We must discover the cause, and will begin the search today.",
+        "I spent a lot of time consuming news.",
+        "It felt very good looking at the sea.",
+        "She met his brother in law school.",
+        "The plan worked hardly at all.",
+        "The minister emphasised on Monday that nothing had changed.",
         "The result was unequal and unacceptable.",
         "An unmovable rock blocked the road.",
     ],
@@ -46,6 +59,6 @@ def test_sound_text_that_looks_like_a_phrase_is_not_one(sentence):
     assert not list(phrases(sentence))
 
 
-@pytest.mark.parametrize("word", ["unvaluable", "unflammable", "unfamous", "undifferent"])
+@pytest.mark.parametrize("word", ["unvaluable", "unflammable", "unfamous", "undifferent", "unbuilt"])
 def test_a_prefix_is_not_traded_for_one_that_does_not_negate(word):
     assert not with_its_own_prefix(word)

@@ -15,7 +15,7 @@ from emendo.text.english.misfits import due_in_place_of, words
 from emendo.text.english.names import mistyped_as_a_name
 from emendo.text.english.readings import respellable
 from emendo.text.english.repeats import repeated
-from emendo.text.english.words import AUXILIARIES, FUNCTION_WORDS
+from emendo.text.english.words import AUXILIARIES, DEGREE_WORDS, FUNCTION_WORDS
 from emendo.text.sentences import Span
 
 SPACE = "Ġ"  # To a byte-level vocabulary.
@@ -28,7 +28,7 @@ WORTH_A_LOOK = 0.002
 # A detector may blame the cue in its place, such as the "is" of "he is used to work".
 SUSPECT_CUE, CUE_TOKENS = 0.05, 3
 # These hardly ever fit a frame in sound text, so it costs little to look at them all.
-SELDOM_FRAMED = (FUNCTION_WORDS - AUXILIARIES) | {"very"}
+SELDOM_FRAMED = (FUNCTION_WORDS - AUXILIARIES) | DEGREE_WORDS
 # A detector has seldom met these as slips.
 OVERLOOKED = OTHERS.keys() - FUNCTION_WORDS
 

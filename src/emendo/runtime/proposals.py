@@ -16,6 +16,7 @@ from emendo.text.english.confusions import confusions
 from emendo.text.english.dialects import in_the_writers_spelling
 from emendo.text.english.guards import keeps_meaning
 from emendo.text.english.hyphens import rejoined
+from emendo.text.english.idioms import idioms
 from emendo.text.english.keyboards import foreign_marks
 from emendo.text.english.language import is_foreign
 from emendo.text.english.misfits import misfits
@@ -60,11 +61,13 @@ def _edits(text: str, written: list[Written], model: Description) -> list[Edit]:
     ruled, firm = {}, []
     if model.language == "en":
         found = [*(rule(text, scored) for rule in WEIGHING_RULES), *(rule(text) for rule in RULES)]
-        firm = [*strays(text), *phrases(text)]
+        firm = [*strays(text), *phrases(text), *idioms(text)]
         ruled = dict(chain(*found)) | dict.fromkeys(firm, PLAIN)
     edits = {}
     for change, confidence in (dict(scored) | ruled).items():
-        overruled = change not in firm and any(map(change.overlaps, firm))
+        overruled = change not in firm and any(
+            change.overlaps(one) or change.start == one.start for one in firm
+        )
         made = in_the_writers_spelling(text, change) if model.language == "en" else change
         if not overruled and is_harmless(text, made, model):
             start, end, new = made

@@ -1,6 +1,7 @@
 """A word that is written as two, as "class room" and "how ever" are. A model mostly copies both halves."""
 
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import regex
@@ -17,14 +18,17 @@ from emendo.text.passages import Change, Scored
 SET_PHRASES = """
 all most, all ready, all so, all though, all together, all ways, any body, any how, any one, any way,
 any where, every body, every day, every one, further more, in stead, may be, mean while, more over,
-never the less, no body, no thing, no where, some body, some how, some one, some what, some where,
-there fore, where as, with in, with out
+never the less, no body, no thing, no where, now a days, some body, some how, some one, some what,
+some where, there fore, what so ever, where as, with in, with out
 """
 PHRASES = [phrase.strip() for phrase in SET_PHRASES.split(",")]
 PHRASE = regex.compile(
     r"(?<![\w'-])\L<phrases>(?![\w'-]|(?<=one) of\b)", phrases=[*PHRASES, *map(str.capitalize, PHRASES)]
 )
-NEVER_APART = regex.compile(r"(?i)in stead|never the less|there fore|with out(?! of\b)")
+NEVER_APART = regex.compile(
+    r"(?i)in stead|(?:further more|more over),(?<=^\S+ \S+)|never the less|now a days|there fore|what so ever"
+    r"|with out(?! of\b)"
+)
 PAIR = regex.compile(r"(?<![\w'-])([a-z]{2,}+|^[A-Z][a-z]++) ([a-z]{3,}+)(?![\w'-])")
 # Not "im", which may be "I'm", nor "non", which takes a hyphen in British English.
 NO_WORDS = word_set("dis il ir mis un")
@@ -58,10 +62,12 @@ def parted(sentence: str) -> Iterator[Parted]:
 
 def compounds(sentence: str, changes: Sequence[Scored]) -> Iterator[Scored]:
     """The changes that join such words, with their chances. A model has proposed `changes`."""
+    joins = []
     for written, word, commoner, plain in parted(sentence):
         if plain:
-            yield Change(*written.span(), word), CHANCE
-        yield from weighed(written, [word], changes, commoner)
+            joins.append((Change(*written.span(), word), CHANCE))
+        joins += weighed(written, [word], changes, commoner)
+    yield from sorted(joins, key=itemgetter(1))  # Of a change's chances, the last counts.
     for pair in split_negations(sentence):
         word = pair[0].replace(" ", "")
         for change, probability in changes:

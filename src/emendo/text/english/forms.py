@@ -25,6 +25,7 @@ DATES = word_set(
 SCALES = word_set("dozen hundred thousand million billion")
 ADVERB_ENDINGS = ("", "ly"), ("y", "ily"), ("le", "ly"), ("ic", "ically"), ("ue", "uly"), ("ll", "lly")
 PHRASAL = regex.compile("([a-z]{3,}?)(up|out|in|off|down|back|over|away|through)")
+WORKER = regex.compile("(?|([a-z]{3,}er)|([a-z]{4,})(?:ist|ian))")
 # By so many bands, a name outnumbers a word that is hardly ever meant.
 SELDOM = 7
 UNCOUNTABLE = word_set(
@@ -101,6 +102,12 @@ def plural_noun(noun: str) -> set[str]:
     return set() if noun in FUNCTION_WORDS or singular_noun(noun) else inflections(noun, "plural")
 
 
+def workplace(person: str) -> set[str]:
+    """As "bakery" is a baker's, and "library" a librarian's."""
+    worker = WORKER.fullmatch(person)
+    return {f"{worker[1]}y"} if worker and not _is_verb(person) else set()
+
+
 def uncounted(noun: str) -> set[str]:
     return singular_noun(noun) & UNCOUNTABLE
 
@@ -125,9 +132,10 @@ def adjectives(adverb: str) -> list[str]:
 def phrasal_verb(noun: str) -> set[str]:
     """As "setup" and "workout" are nouns of."""
     parts = PHRASAL.fullmatch(noun)
-    return (
-        {" ".join(parts.groups())} if parts and _is_bare(parts[1]) and go_together(*parts.groups()) else set()
-    )
+    if not parts or not _is_bare(parts[1]):
+        return set()
+    only_a_noun = ordinary_band(noun) >= RARE and not _is_bare(noun)
+    return {" ".join(parts.groups())} if only_a_noun or go_together(*parts.groups()) else set()
 
 
 def may_be_a_verb(word: str) -> bool:

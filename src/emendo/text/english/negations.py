@@ -19,8 +19,10 @@ NEGATING_PREFIXES = *SYNONYMOUS_PREFIXES, "mis", "non"
 # These do not negate their stems, or no longer do.
 NO_OPPOSITES = word_set(
     """immaterial immediate immigrant impassive impertinent incorporate incredible indifferent infamous
-    inflammable informative inhabitable inpatient invaluable invariably"""
+    inflammable informative inhabitable invaluable invariably"""
 )
+# To negate, "in" would become "im", "il" or "ir" before these letters.
+INWARDS = regex.compile("in[blmpr]")
 PREFIX = regex.compile(rf"^(?:{'|'.join(SYNONYMOUS_PREFIXES)})(?=\w{{4}})")
 # Two words of which one would negate the other, were they written as one.
 SPLIT = regex.compile(
@@ -65,7 +67,8 @@ def with_its_own_prefix(word: str) -> list[str]:
     """The known words that negate the same stem, as "impatient" does that of "unpatient"."""
     stem = PREFIX.sub("", word)
     others = {prefix + stem for prefix in SYNONYMOUS_PREFIXES} - NO_OPPOSITES if stem != word else ()
-    return sorted(other for other in others if ordinary_band(other) > ordinary_band(word) + 1)
+    commoner = (other for other in others if ordinary_band(other) > ordinary_band(word) + 1)
+    return sorted(other for other in commoner if not INWARDS.match(other))
 
 
 def split_negations(sentence: str) -> Iterator[regex.Match[str]]:

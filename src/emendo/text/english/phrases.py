@@ -6,7 +6,7 @@ from functools import cache
 import regex
 
 from emendo.text.english import forms
-from emendo.text.english.frames import OBJECT
+from emendo.text.english.frames import BE, OBJECT
 from emendo.text.english.inflection import DIALECT_PASTS, IRREGULAR_FORMS
 from emendo.text.english.lexicon import band
 from emendo.text.english.negations import with_its_own_prefix
@@ -21,6 +21,9 @@ OPENS_A_CLAUSE = r"(?<=^|(?i:\b(?:hope|hoping|think|glad|sure|guess)(?: that)? )
 OPENS_A_QUESTION_OR_RELATIVE = r"(?:^(?=.*\?)|(?<=, ))"
 THERE_IS = r"(?:(?<=[Tt]here )(?:is|are|was|were) )"
 LATIN_ADJECTIVE = r"(?:al|[ae]nt|[aei]te|[ai]ble|ect|ure|ive|ar|id|ise|per)(?:ly)?"
+AFTER_A_MODAL = r"(?<=(?i:\b(?:please|should|must|can|cannot|can't|could|will|won't)|'ll) )"
+AFTER_AN_EFFORT = r"(?<=\b(?:(?:work|try|study)(?:s|ed|ing)?|(?:tr|stud)ie[sd]|fought)(?: very| so)? )"
+RELATIVE = r"(?:(?:mo|fa|bro)ther|sister|son|daughter|parent)s?"
 
 
 def _whose(words: str) -> set[str]:
@@ -36,11 +39,19 @@ def _as_an_amount(words: str) -> set[str]:
 
 
 def _as_a_phrasal_verb(word: str) -> set[str]:
-    return set() if forms.infinitive(word) else forms.phrasal_verb(word)
+    return set() if forms.infinitive(word) else forms.phrasal_verb(word.replace("-", ""))
 
 
 def _with_a_latin_prefix(word: str) -> set[str]:
     return {other for other in with_its_own_prefix(word) if other[0] == "i" and band(word) <= BY_MISTAKE}
+
+
+def _verb_alone(words: str) -> set[str]:
+    return {words.split()[0]}
+
+
+def _hyphenated(words: str) -> set[str]:
+    return {words.replace(" ", "-")}
 
 
 # Each pattern, and what mends a match that is in lower case.
@@ -51,9 +62,18 @@ PHRASES: dict[str, forms.Recast] = {
     rf"(?=[Yy]our ){OPENS_A_CLAUSE}\S+(?= (?:welcome|well|right|wrong|ok|okay|ready)[.!])": lambda _: {
         "you're"
     },
-    r"compris(?:es?|ing) of": lambda words: {words.removesuffix(" of")},
+    r"compris(?:es?|ing) of": _verb_alone,
+    rf"lack(?:s|ed(?<!{BE} lacked)) of": _verb_alone,
+    r"emphasi[sz](?:es?|ed|ing) on(?= the (?:need|importance|fact)\b| (?:how|what)\b)": _verb_alone,
+    r"return(?:ed|ing) back(?=[.,]| (?:to|home|from)\b)": _verb_alone,
+    r"and etc": lambda _: {"etc"},
+    r"^According to me(?=,)": lambda _: {"in my opinion"},
+    rf"(?=hardly){AFTER_AN_EFFORT}\w+(?=[.!]| to\b)": lambda _: {"hard"},
+    rf"{RELATIVE} in law(?! (?:school|enforcement|firm))": _hyphenated,
+    r"time consuming(?<=\b(?:very|too|quite|is|was|are|be) time consuming)": _hyphenated,
+    r"good looking(?<=\b(?:an?|very|quite) good looking)(?=[.,]| (?!\L<function>\b))": _hyphenated,
     rf"{THERE_IS}?(?i:many|few|these|those) \L<uncountable>s(?! (?:are|were|have)\b)": _as_an_amount,
-    rf"(?<=\b(?i:please|should|must|can|will) )[a-z]{{5,}}(?={OBJECT})": _as_a_phrasal_verb,
+    rf"{AFTER_A_MODAL}[a-z]{{3,}}-?[a-z]{{2,}}(?={OBJECT}| (?:with|to|for|on|at)\b)": _as_a_phrasal_verb,
     rf"un[a-z]{{2,}}{LATIN_ADJECTIVE}": _with_a_latin_prefix,
 }
 
@@ -68,5 +88,8 @@ def phrases(sentence: str) -> Iterator[Change]:
 @cache
 def _compiled(pattern: str) -> regex.Pattern[str]:
     return regex.compile(
-        rf"(?<![\w'-]){pattern}(?![\w'-])", ignore_unused=True, uncountable=forms.UNCOUNTABLE
+        rf"(?<![\w'-]){pattern}(?![\w'-])",
+        ignore_unused=True,
+        function=FUNCTION_WORDS,
+        uncountable=forms.UNCOUNTABLE,
     )

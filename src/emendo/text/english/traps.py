@@ -32,6 +32,7 @@ TRAPS = (
     Frame(rf"{EITHER_NUMBER}{ADVERBS} ", forms.singular_verb),
     Frame(rf"{EITHER_NUMBER}{ADVERBS} ", forms.plural_verb),
     Frame(rf"{BEFORE_SUBJUNCTIVE}(?: s?he| it|{SINGULAR_NOUN}) ", forms.plural_verb),
+    Frame(r"(?i:the|my|y?our|their|local) ", forms.workplace),
     Frame("", forms.swapping(needs="need", needed="need", dared="dare"), AFTER_A_MODAL),
     Frame(r"^(?:May )?(?:God|Heaven|Lord) ", forms.bare),
 )

@@ -37,6 +37,7 @@ OPENERS = (FUNCTION_WORDS - {"any"}) | word_set(
     overall indeed later often hello okay sorry thanks yes"""
 )
 FREQUENCY_ADVERBS = word_set("always usually often sometimes never also really")
+DEGREE_WORDS = word_set("very much more most less")
 NEGATIONS = word_set("not no never none nothing nobody nowhere neither nor cannot without")
 # "One" is left out: it is as often an article or a pronoun.
 NUMBERS = word_set(
