@@ -23,7 +23,6 @@ from emendo.text.english.phrases import phrases
         ("He tried {} to pass.", "hardly", "hard"),
         ("My {} lives with us.", "mother in law", "mother-in-law"),
         ("Cooking is {}.", "time consuming", "time-consuming"),
-        ("{}, it is too expensive.", "According to me", "In my opinion"),
         ("That is a completely {} argument.", "unlogical", "illogical"),
         ("It is {} to say.", "unpossible", "impossible"),
         ("He was {} with the children.", "unpatient", "impatient"),

@@ -67,7 +67,6 @@ PHRASES: dict[str, forms.Recast] = {
     r"emphasi[sz](?:es?|ed|ing) on(?= the (?:need|importance|fact)\b| (?:how|what)\b)": _verb_alone,
     r"return(?:ed|ing) back(?=[.,]| (?:to|home|from)\b)": _verb_alone,
     r"and etc": lambda _: {"etc"},
-    r"^According to me(?=,)": lambda _: {"in my opinion"},
     rf"(?=hardly){AFTER_AN_EFFORT}\w+(?=[.!]| to\b)": lambda _: {"hard"},
     rf"{RELATIVE} in law(?! (?:school|enforcement|firm))": _hyphenated,
     r"time consuming(?<=\b(?:very|too|quite|is|was|are|be) time consuming)": _hyphenated,
