@@ -86,6 +86,7 @@ def check_wheel() -> None:
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each process of the tests compiles torch anew.
     together(install_packages, install_browser)
     together(check_source, check_wheel)
     os.environ["OMP_NUM_THREADS"] = "1"  # Each worker's torch would otherwise spin on every core.
