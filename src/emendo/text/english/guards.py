@@ -7,7 +7,7 @@ from emendo.text.english.abbreviations import runs_on
 from emendo.text.english.articles import guesses_a_sound
 from emendo.text.english.contractions import is_another_contraction
 from emendo.text.english.dialects import are_variants, loses_its_suffix, trades_an_idiom
-from emendo.text.english.idioms import idioms
+from emendo.text.english.idioms import mends_an_idiom
 from emendo.text.english.inflection import analyses, shared_base
 from emendo.text.english.keyboards import misreads_a_mark
 from emendo.text.english.language import in_foreign_clause
@@ -49,7 +49,7 @@ HARMS = (
 
 def keeps_meaning(source: str, change: Change) -> bool:
     start, end, replacement = change
-    if change in idioms(source):  # The word that is meant may be a rare one.
+    if mends_an_idiom(source, change):  # The word that is meant may be a rare one.
         return True
     if touches(FOREIGN_WORD, source, change) or FOREIGN_WORD.search(replacement):
         return False

@@ -7,6 +7,7 @@ from functools import cache
 import regex
 
 from emendo.text.english.frames import pattern
+from emendo.text.guards import WORD
 from emendo.text.passages import Change
 
 # On each line, [a word>the one that was meant] between patterns that leave it no other sense.
@@ -56,7 +57,6 @@ for better or (?:for )?[worst>worse]
 [wrecking>wreaking] havoc
 """
 LINE = regex.compile(r"(?m)^(?P<before>.*)\[(?P<written>\w+)>(?P<meant>[\w ]+)\](?P<after>.*)$")
-WORD = regex.compile(r"[\w']+")
 
 
 @cache
@@ -69,6 +69,17 @@ def _by_word() -> dict[str, list[regex.Match[str]]]:
 
 def idioms(sentence: str) -> Iterator[Change]:
     for word in WORD.finditer(sentence):
-        for line in _by_word().get(word[0].lower(), ()) if word[0][1:].islower() else ():
-            if pattern(f"(?i:{line['before']})", rf"{line['after']}\b").match(sentence, word.start()):
-                yield Change(*word.span(), line["meant"] if word[0].islower() else line["meant"].capitalize())
+        yield from _mends(word)
+
+
+def mends_an_idiom(sentence: str, change: Change) -> bool:
+    word = WORD.match(sentence, change.start)
+    return word is not None and change in _mends(word)
+
+
+def _mends(word: regex.Match[str]) -> Iterator[Change]:
+    if not word[0][1:].islower():
+        return
+    for line in _by_word().get(word[0].lower(), ()):
+        if pattern(f"(?i:{line['before']})", rf"{line['after']}\b").match(word.string, word.start()):
+            yield Change(*word.span(), line["meant"] if word[0].islower() else line["meant"].capitalize())

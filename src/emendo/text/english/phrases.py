@@ -23,7 +23,7 @@ THERE_IS = r"(?:(?<=[Tt]here )(?:is|are|was|were) )"
 LATIN_ADJECTIVE = r"(?:al|[ae]nt|[aei]te|[ai]ble|ect|ure|ive|ar|id|ise|per)(?:ly)?"
 AFTER_A_MODAL = r"(?<=(?i:\b(?:please|should|must|can|cannot|can't|could|will|won't)|'ll) )"
 AFTER_AN_EFFORT = r"(?<=\b(?:(?:work|try|study)(?:s|ed|ing)?|(?:tr|stud)ie[sd]|fought)(?: very| so)? )"
-RELATIVE = r"(?:(?:mo|fa|bro)ther|sister|son|daughter|parent)s?"
+KIN = r"(?:(?:mo|fa|bro)ther|sister|son|daughter|parent)s?"
 
 
 def _whose(words: str) -> set[str]:
@@ -68,7 +68,7 @@ PHRASES: dict[str, forms.Recast] = {
     r"return(?:ed|ing) back(?=[.,]| (?:to|home|from)\b)": _verb_alone,
     r"and etc": lambda _: {"etc"},
     rf"(?=hardly){AFTER_AN_EFFORT}\w+(?=[.!]| to\b)": lambda _: {"hard"},
-    rf"{RELATIVE} in law(?! (?:school|enforcement|firm))": _hyphenated,
+    rf"{KIN} in law(?! (?:school|enforcement|firm))": _hyphenated,
     r"time consuming(?<=\b(?:very|too|quite|is|was|are|be) time consuming)": _hyphenated,
     r"good looking(?<=\b(?:an?|very|quite) good looking)(?=[.,]| (?!\L<function>\b))": _hyphenated,
     rf"{THERE_IS}?(?i:many|few|these|those) \L<uncountable>s(?! (?:are|were|have)\b)": _as_an_amount,
